@@ -1,0 +1,63 @@
+// Package report holds the neutral table that values return as their summary.
+// It knows nothing of notebooks: the kernel's display package renders a Table
+// as HTML, and String renders it for a terminal.
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+)
+
+// Table is a titled grid of values with notes beneath it.
+// All of its strings are plain text, never markup.
+type Table struct {
+	Title   string
+	Columns []string // nil for a list of name and value pairs
+	Rows    [][]any
+	Notes   []string
+}
+
+// Summarizer is a value that can describe itself as a table.
+type Summarizer interface {
+	Summary() Table
+}
+
+// Add appends a row.
+func (t *Table) Add(cells ...any) { t.Rows = append(t.Rows, cells) }
+
+// Summary returns t, so that a Table displays like any Summarizer.
+func (t Table) Summary() Table { return t }
+
+// String lays the table out in aligned columns.
+func (t Table) String() string {
+	var b strings.Builder
+	if t.Title != "" {
+		b.WriteString(t.Title + "\n")
+	}
+	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	if t.Columns != nil {
+		_, _ = fmt.Fprintln(w, strings.Join(t.Columns, "\t"))
+	}
+	for _, row := range t.Rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = Format(cell)
+		}
+		_, _ = fmt.Fprintln(w, strings.Join(cells, "\t"))
+	}
+	_ = w.Flush() // a strings.Builder cannot fail
+	for _, note := range t.Notes {
+		b.WriteString(note + "\n")
+	}
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+// Format returns the text of one cell. Floats keep six significant digits.
+func Format(cell any) string {
+	if x, ok := cell.(float64); ok {
+		return strconv.FormatFloat(x, 'g', 6, 64)
+	}
+	return fmt.Sprint(cell)
+}
