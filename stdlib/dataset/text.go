@@ -1,0 +1,91 @@
+package dataset
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxFileBytes is the size of the largest file that is read.
+const MaxFileBytes = 1 << 30
+
+// readBytes returns a file's contents, refusing a large one before reading it.
+func readBytes(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	var contents bytes.Buffer
+	if info.Size() <= MaxFileBytes {
+		contents.Grow(int(info.Size()) + bytes.MinRead)
+		// A pipe does not know its size.
+		if _, err := contents.ReadFrom(io.LimitReader(file, MaxFileBytes+1)); err != nil {
+			return nil, err
+		}
+	}
+	if max(info.Size(), int64(contents.Len())) > MaxFileBytes {
+		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", path, MaxFileBytes>>20)
+	}
+	return contents.Bytes(), nil
+}
+
+// readText returns a file as UTF-8 with \n for every line end. Errors name the path.
+func readText(path, encoding string) (string, error) {
+	data, err := readBytes(path)
+	if err != nil {
+		return "", err
+	}
+	text, err := decodeText(data, encoding)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
+}
+
+// lineEnds includes the \r\r\n that Windows makes of a \r\n written in text mode.
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+
+// decodeText lets a byte-order mark decide, then the named encoding, then UTF-8.
+func decodeText(data []byte, encoding string) (string, error) {
+	fallback := transform.Transformer(transform.Nop)
+	if encoding != "" {
+		named, err := htmlindex.Get(encoding)
+		if err != nil {
+			return "", fmt.Errorf(`unknown encoding %q: use a name such as "windows-1252", "shift_jis" or "utf-16le"`, encoding)
+		}
+		fallback = named.NewDecoder()
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback), data)
+	if err != nil {
+		return "", err
+	}
+	text := string(decoded)
+	if strings.Contains(text, "\r") {
+		text = lineEnds.Replace(text)
+	}
+	return text, checkText(text)
+}
+
+var errNotText = errors.New(`save it as UTF-8 text, or name its encoding, as in dataset.WithEncoding("windows-1252")`)
+
+// checkText refuses NUL, invalid UTF-8, and the U+FFFD that decoders leave for bytes they cannot read.
+func checkText(text string) error {
+	if utf8.ValidString(text) && !strings.Contains(text, "\x00") && !strings.Contains(text, "\uFFFD") {
+		return nil
+	}
+	at := strings.IndexFunc(text, func(r rune) bool { return r == 0 || r == utf8.RuneError })
+	return fmt.Errorf("line %d has bytes that are not text in this encoding: %w", 1+strings.Count(text[:at], "\n"), errNotText)
+}
