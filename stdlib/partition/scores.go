@@ -1,0 +1,65 @@
+package partition
+
+import "math"
+
+// AdjustedRand returns Hubert and Arabie's adjusted Rand index: 1 for equal
+// partitions, and 0 on average for unrelated ones.
+func AdjustedRand(a, b []int) float64 {
+	t := Confusion(a, b)
+	if t.equalPartitions() {
+		return 1
+	}
+	var both float64
+	for _, cells := range t.cells {
+		for _, c := range cells {
+			both += pairsWithin(c.count)
+		}
+	}
+	rows, columns := t.margins()
+	inA, inB := pairsWithin(rows...), pairsWithin(columns...)
+	expected := inA * (inB / pairsWithin(t.total))
+	return (both - expected) / ((inA+inB)/2 - expected)
+}
+
+// NMI returns the normalised mutual information 2 I(a;b) / (H(a) + H(b)): 1
+// for equal partitions, and 0 for independent ones.
+func NMI(a, b []int) float64 {
+	t := Confusion(a, b)
+	if t.equalPartitions() {
+		return 1
+	}
+	rows, columns := t.margins()
+	n := float64(t.total)
+	var information float64
+	for row, cells := range t.cells {
+		for _, c := range cells {
+			count := float64(c.count)
+			information += count / n * math.Log(count*n/(float64(rows[row])*float64(columns[c.column])))
+		}
+	}
+	return max(0, 2*information/(entropy(rows, n)+entropy(columns, n)))
+}
+
+func (t *Contingency) equalPartitions() bool {
+	for _, cells := range t.cells {
+		if len(cells) > 1 {
+			return false
+		}
+	}
+	return len(t.rows) == len(t.columns)
+}
+
+func pairsWithin(sizes ...int) (pairs float64) {
+	for _, size := range sizes {
+		pairs += float64(size) * float64(size-1) / 2
+	}
+	return pairs
+}
+
+func entropy(sizes []int, n float64) (h float64) {
+	for _, size := range sizes {
+		share := float64(size) / n
+		h -= share * math.Log(share)
+	}
+	return h
+}
