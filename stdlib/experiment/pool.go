@@ -1,0 +1,172 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/planted/planted/stdlib/progress"
+)
+
+// collectEvery is how long a finished trial may wait to be counted and stored.
+const collectEvery = 100 * time.Millisecond
+
+// cacheLine is the padding that keeps one core's writes away from another's.
+const cacheLine = 128
+
+// record is the outcome of one trial at one point.
+type record struct {
+	point, trial int
+	Outcome
+}
+
+// job is one step of one trial.
+type job struct {
+	*step
+	trial int
+}
+
+// queue is a numbered list of jobs, some of which need not be run.
+type queue struct {
+	length int
+	at     func(i int) (j job, needed bool)
+}
+
+// pool runs a queue's jobs on several goroutines. They share only a counter;
+// each gathers its own records, which the caller's goroutine collects.
+type pool struct {
+	plan    *plan
+	queue   queue
+	caller  context.Context
+	ctx     context.Context // given to trials; also cancelled by the first failure
+	stop    context.CancelCauseFunc
+	started time.Time
+
+	_    [cacheLine]byte
+	next atomic.Int64
+	_    [cacheLine]byte
+}
+
+type worker struct {
+	_        [cacheLine]byte
+	source   rand.PCG
+	job      job
+	mu       sync.Mutex
+	finished []record
+	spare    []record // the collector's side of a double buffer
+	_        [cacheLine]byte
+}
+
+// runQueue runs the jobs and passes their records to collect in batches, on the
+// caller's goroutine. It returns the first failure, or why ctx was cancelled.
+func (p *plan) runQueue(ctx context.Context, q queue, collect func([]record) error) error {
+	run := &pool{plan: p, queue: q, caller: ctx, started: time.Now()}
+	run.ctx, run.stop = context.WithCancelCause(progress.Mute(ctx))
+	defer run.stop(nil)
+
+	workers := make([]worker, min(cmp.Or(p.Workers, runtime.GOMAXPROCS(0)), q.length))
+	ended := run.start(workers)
+	ticker := time.NewTicker(collectEvery)
+	defer ticker.Stop()
+	for running := true; running; {
+		select {
+		case <-ticker.C:
+		case <-ended:
+			running = false
+		}
+		for i := range workers {
+			if err := collect(workers[i].take()); err != nil {
+				run.stop(err)
+			}
+		}
+	}
+	return cmp.Or(ctx.Err(), context.Cause(run.ctx))
+}
+
+// start starts the workers, and returns a channel that is closed when all have ended.
+func (p *pool) start(workers []worker) <-chan struct{} {
+	var running sync.WaitGroup
+	for i := range workers {
+		w := &workers[i]
+		running.Go(func() {
+			err := guard(p.caller, func() error { return p.work(w) })
+			if err != nil && !p.stopped() {
+				p.stop(p.plan.trialError(w.job.first, w.job.trial, err))
+			}
+		})
+	}
+	ended := make(chan struct{})
+	go func() {
+		running.Wait()
+		close(ended)
+	}()
+	return ended
+}
+
+// stopped also asks the caller's context, whose cancellation a trial may see
+// before it has reached the pool's.
+func (p *pool) stopped() bool { return p.caller.Err() != nil || p.ctx.Err() != nil }
+
+func (p *pool) work(w *worker) error {
+	rng := rand.New(&w.source)
+	const padding = 4 // outcomes, about a cache line
+	buffer := make([]Outcome, len(p.plan.Grid)+padding)
+	for !p.stopped() {
+		i := int(p.next.Add(1) - 1)
+		if i >= p.queue.length {
+			break
+		}
+		j, needed := p.queue.at(i)
+		if !needed {
+			continue
+		}
+		w.job = j
+		w.source.Seed(streamState(p.plan.Seed, uint64(j.trial)))
+		outcomes := buffer[:j.count:j.count]
+		if err := p.try(j, rng, outcomes); err != nil {
+			return err
+		}
+		// A trial that was cut short may return as if it had finished.
+		if !p.stopped() {
+			w.keep(outcomes)
+		}
+	}
+	return nil
+}
+
+// try runs a job, and shares its time among the outcomes that give none.
+func (p *pool) try(j job, rng *rand.Rand, outcomes []Outcome) error {
+	clear(outcomes)
+	before := time.Since(p.started)
+	if err := j.run(p.ctx, rng, outcomes); err != nil {
+		return err
+	}
+	each := (time.Since(p.started) - before) / time.Duration(len(outcomes))
+	for i := range outcomes {
+		if err := outcomes[i].check(); err != nil {
+			return err
+		}
+		outcomes[i].Time = cmp.Or(outcomes[i].Time, each)
+	}
+	return nil
+}
+
+func (w *worker) keep(outcomes []Outcome) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for i, outcome := range outcomes {
+		w.finished = append(w.finished, record{point: w.job.first + i, trial: w.job.trial, Outcome: outcome})
+	}
+}
+
+// take returns the records kept since the last call, valid until the next.
+func (w *worker) take() []record {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.finished, w.spare = w.spare[:0], w.finished
+	return w.spare
+}

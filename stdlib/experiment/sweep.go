@@ -1,0 +1,89 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+)
+
+// Limits of one sweep, which keeps a byte for each trial at each point.
+const (
+	maxPoints   = 1_000_000
+	maxOutcomes = 1_000_000_000
+	maxWorkers  = 4096
+)
+
+// Sweep says where and how often a study is tried.
+type Sweep struct {
+	// Name labels the result, in place of the study's name.
+	Name string
+	// Grid is the values of the parameter.
+	Grid []float64
+	// Trials is the number of trials at each value.
+	Trials int
+	// Seed fixes the random stream of every trial.
+	Seed uint64
+	// Workers is the number of trials run at once; 0 means one for each core.
+	Workers int
+	// File, if set, stores each trial as it finishes. Running the sweep again
+	// does only the trials that the file lacks.
+	File string
+}
+
+// Run tries the study at each value of the grid.
+//
+// If ctx is cancelled, a trial fails ([TrialError]) or the file cannot be
+// written, Run returns the curve of the finished trials along with the error.
+// [PartialCurve] returns that curve too.
+func (s Sweep) Run(ctx context.Context, study Study) (*Curve, error) {
+	study.Name = cmp.Or(s.Name, study.Name)
+	results, err := s.execute(ctx, design{studies: []Study{study}})
+	if results == nil {
+		return nil, err
+	}
+	curve := results.curve(0)
+	if err != nil {
+		partialCurve.Store(curve)
+		return curve, results.stopped(err, "PartialCurve")
+	}
+	return curve, nil
+}
+
+// Replay runs alone the trial with this number at the grid's value x, on the
+// caller's goroutine and with no guard against panics.
+func (s Sweep) Replay(ctx context.Context, study Study, x float64, trial int) (Outcome, error) {
+	if trial < 0 {
+		return Outcome{}, fmt.Errorf("experiment: trial is %d, must be at least 0", trial)
+	}
+	rng := TrialRand(s.Seed, trial)
+	if study.Across == nil {
+		if study.At == nil {
+			return Outcome{}, errNoTrial
+		}
+		return study.At(x)(ctx, rng)
+	}
+	for i, value := range s.Grid {
+		if value == x {
+			outcomes := make([]Outcome, len(s.Grid))
+			err := study.Across(s.Grid)(ctx, rng, outcomes)
+			return outcomes[i], err
+		}
+	}
+	return Outcome{}, fmt.Errorf("experiment: x is %v, which is not in the sweep's Grid", x)
+}
+
+func (s Sweep) check(studies int) error {
+	if err := checkGrid("Grid", s.Grid); err != nil {
+		return err
+	}
+	points := studies * len(s.Grid)
+	switch {
+	case points > maxPoints:
+		return fmt.Errorf("experiment: the sweep has %d points, the limit is %d", points, maxPoints)
+	case s.Trials < 1 || s.Trials > maxOutcomes/points:
+		return fmt.Errorf("experiment: Trials is %d, must be between 1 and %d for %d points", s.Trials, maxOutcomes/points, points)
+	case s.Workers < 0 || s.Workers > maxWorkers:
+		return fmt.Errorf("experiment: Workers is %d, must be between 1 and %d, or 0 for all cores", s.Workers, maxWorkers)
+	}
+	return nil
+}
