@@ -19,6 +19,16 @@ type Report struct {
 	Finished bool // set in a task's last report
 }
 
+// Remaining estimates the time left from the pace so far. It is not known
+// without a total, or before the first step is done.
+func (r Report) Remaining() (left time.Duration, known bool) {
+	if r.Total <= 0 || r.Done <= 0 {
+		return 0, false
+	}
+	const century = 100 * 365 * 24 * float64(time.Hour) // a Duration overflows at 292 years
+	return time.Duration(min(century, float64(r.Elapsed)*float64(max(r.Total-r.Done, 0))/float64(r.Done))), true
+}
+
 type watcherKey struct{}
 
 // Watch returns a context whose tasks report to watcher, which must be quick.
