@@ -1,0 +1,46 @@
+package network
+
+import (
+	"fmt"
+
+	"github.com/planted/planted/stdlib/internal/csr"
+	"github.com/planted/planted/stdlib/partition"
+)
+
+// FromEdges returns the graph on vertices 0 to n−1 with the given edges. Loops
+// and repeated edges are left out, and counted in [Graph.Dropped]. It panics
+// if an edge names another vertex.
+func FromEdges(n int, edges [][2]int) *Graph {
+	if n < 0 || n > MaxOrder {
+		panic(fmt.Errorf("network: n is %d, want 0 to %d", n, MaxOrder))
+	}
+	if len(edges) > MaxSize {
+		panic(fmt.Errorf("network: edges has length %d, want at most %d", len(edges), MaxSize))
+	}
+	narrow := make([][2]int32, len(edges))
+	for i, e := range edges {
+		if min(e[0], e[1]) < 0 || max(e[0], e[1]) >= n {
+			panic(fmt.Errorf("network: edges[%d] is %v, want vertices of 0 or more and less than n = %d", i, e, n))
+		}
+		narrow[i] = [2]int32{int32(e[0]), int32(e[1])}
+	}
+	return (*Graph)(csr.FromEdges(n, narrow))
+}
+
+// FromNamedEdges is [FromEdges] for vertices known by name, which it numbers
+// in order of first appearance.
+func FromNamedEdges(edges [][2]string) *Graph {
+	ends := make([]string, 0, 2*len(edges))
+	for _, e := range edges {
+		ends = append(ends, e[0], e[1])
+	}
+	var names []string
+	numbered := make([][2]int, len(edges))
+	for i, v := range partition.FromNames(ends) {
+		if v == len(names) {
+			names = append(names, ends[i])
+		}
+		numbered[i/2][i%2] = v
+	}
+	return FromEdges(len(names), numbered).WithNames(names)
+}
