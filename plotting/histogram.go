@@ -1,0 +1,112 @@
+package plotting
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/planted/planted/plotting/internal/ticks"
+)
+
+const maxBins = 10000
+
+// Histogram returns a chart of how many values fall in each of equal bins.
+// The number of bins is optional; by default it follows the data, and the
+// edges are round. A bin holds its lower edge, and the last one both.
+func Histogram(values []float64, bins ...int) *Figure {
+	f := New().YLabel("count")
+	f.plot.Y.Tick.Marker = ticks.Linear{Whole: true}
+	return f.Histogram(values, bins...)
+}
+
+// Histogram adds a histogram in the next colour, through which earlier ones show.
+func (f *Figure) Histogram(values []float64, bins ...int) *Figure {
+	f.needAxes("Histogram")
+	if len(bins) > 1 || len(bins) == 1 && (bins[0] < 1 || bins[0] > maxBins) {
+		refuse("Histogram: bins is %v; it must be one number from 1 to %d, or left out", bins, maxBins)
+	}
+	sorted := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !finite(v) })
+	slices.Sort(sorted)
+	if missing := len(values) - len(sorted); missing > 0 {
+		f.Note(fmt.Sprintf("Not counted, being NaN or infinite: %d of %d values.", missing, len(values)))
+	}
+	h := &bars{color: seriesColor(f.nextStyle())}
+	if len(sorted) == 0 {
+		return f.Note("There is no data.").addNameable(h)
+	}
+	h.edges = binEdges(sorted, bins)
+	h.counts = countBins(sorted, h.edges)
+	f.x.include(h.edges...)
+	f.y.include(0, 0.5, floats.Max(h.counts)) // the half keeps a count of 1 visible on a log axis
+	f.y.fromZero = true
+	return f.addNameable(h)
+}
+
+func binEdges(sorted []float64, bins []int) []float64 {
+	low, high := sorted[0], sorted[len(sorted)-1]
+	if max(-low, high) > 1e300 {
+		refuse("Histogram: the values run from %g to %g; numbers beyond ±1e300 cannot be drawn, so rescale the data", low, high)
+	}
+	if nearlyEqual(low, high) {
+		low, high = widen(low)
+		return []float64{low, high}
+	}
+	if len(bins) == 1 {
+		return floats.Span(make([]float64, bins[0]+1), low, high)
+	}
+	// Rice's rule, bounded so that bars stay visible.
+	count := min(max(2*math.Cbrt(float64(len(sorted))), 4), 80)
+	whole := high-low < 1e9 && math.Abs(low) < 1e12 && !slices.ContainsFunc(sorted, func(v float64) bool { return v != math.Trunc(v) })
+	if whole && high-low <= 30 {
+		return floats.Span(make([]float64, int(high-low)+2), low-0.5, high+0.5) // a bar over each number
+	}
+	return ticks.Cover(low, high, int(1.6*count), whole)
+}
+
+func countBins(sorted, edges []float64) []float64 {
+	counts := make([]float64, len(edges)-1)
+	for i := range counts {
+		inside := len(sorted)
+		if i < len(counts)-1 {
+			inside = sort.SearchFloat64s(sorted, edges[i+1])
+		}
+		counts[i], sorted = float64(inside), sorted[inside:]
+	}
+	return counts
+}
+
+// bars is a histogram's bins.
+type bars struct {
+	edges, counts []float64
+	color         color.NRGBA
+}
+
+// Plot implements plot.Plotter.
+func (b *bars) Plot(c draw.Canvas, p *plot.Plot) {
+	for i, count := range b.counts {
+		box := vg.Rectangle{
+			Min: vg.Point{X: c.X(clampedNorm(&p.X, b.edges[i])), Y: c.Y(clampedNorm(&p.Y, 0))},
+			Max: vg.Point{X: c.X(clampedNorm(&p.X, b.edges[i+1])), Y: c.Y(clampedNorm(&p.Y, count))},
+		}
+		if box.Size().X != 0 && box.Size().Y != 0 {
+			b.drawOne(&c, box)
+		}
+	}
+}
+
+func (b *bars) drawOne(c *draw.Canvas, box vg.Rectangle) {
+	c.SetColor(translucent(b.color, 0.5))
+	c.Fill(box.Path())
+	c.SetLineStyle(draw.LineStyle{Color: b.color, Width: 0.6})
+	c.Stroke(box.Path())
+}
+
+// Thumbnail implements plot.Thumbnailer.
+func (b *bars) Thumbnail(c *draw.Canvas) { b.drawOne(c, c.Rectangle) }

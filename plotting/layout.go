@@ -1,0 +1,154 @@
+package plotting
+
+import (
+	"errors"
+	"image/color"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	pageMargin vg.Length = 7
+	gap        vg.Length = 5
+)
+
+var errNoRoom = errors.New("the titles, labels and legend leave no room for the data; raise the figure's Size, or call NoLegend")
+
+// drawPage paints the background, which is opaque so that a figure reads the
+// same on light and dark themes, and then the figure.
+func (f *Figure) drawPage(c draw.Canvas) error {
+	background := f.plot.BackgroundColor
+	if background == nil {
+		background = color.White
+	}
+	c.SetColor(background)
+	c.Fill(c.Path())
+	c = draw.Crop(c, pageMargin, -pageMargin, pageMargin, -pageMargin)
+	return f.draw(c, f.footer(c.Size().X).height())
+}
+
+// draw fills c with the figure, keeping footerHeight for its legend and notes.
+func (f *Figure) draw(c draw.Canvas, footerHeight vg.Length) error {
+	body := draw.Crop(c, 0, 0, footerHeight, 0)
+	drawBody := f.drawChart
+	if f.panels != nil {
+		drawBody = f.drawPanels
+	}
+	if err := drawBody(body); err != nil {
+		return err
+	}
+	c.Max.Y = body.Min.Y
+	f.footer(c.Size().X).draw(c)
+	return nil
+}
+
+func (f *Figure) drawChart(c draw.Canvas) error {
+	p := *f.plot // drawing must not change the user's plot
+	if err := errors.Join(settleRange(&p.X, "x"), settleRange(&p.Y, "y")); err != nil {
+		return err
+	}
+	if f.bar != nil {
+		c.Max.X -= f.bar.width()
+	}
+	if !roomy(c) {
+		return errNoRoom
+	}
+	fitText(&p, c.Size())
+	if f.aspect > 0 {
+		c = cropToAspect(c, p.DataCanvas(c).Size(), vg.Length(f.aspect))
+	}
+	data := p.DataCanvas(c)
+	if !roomy(data) {
+		return errNoRoom
+	}
+	p.Draw(c)
+	if f.bar != nil {
+		data.Min.X, data.Max.X = c.Max.X, c.Max.X+f.bar.width()
+		f.bar.draw(data)
+	}
+	return nil
+}
+
+func roomy(c draw.Canvas) bool { return c.Size().X >= 20 && c.Size().Y >= 20 }
+
+// fitText wraps the plot's titles and spaces its ticks for a chart of this size.
+func fitText(p *plot.Plot, size vg.Point) {
+	const axisRoom = 45
+	p.Title.Text = wrap(p.Title.TextStyle, p.Title.Text, size.X)
+	p.X.Label.Text = wrap(p.X.Label.TextStyle, p.X.Label.Text, size.X-axisRoom)
+	p.Y.Label.Text = wrap(p.Y.Label.TextStyle, p.Y.Label.Text, size.Y-axisRoom)
+	spaceTicks(&p.X, size.X-axisRoom, true)
+	spaceTicks(&p.Y, size.Y-axisRoom, false)
+}
+
+// cropToAspect trims c evenly, so that its data area gets the given height over width.
+func cropToAspect(c draw.Canvas, data vg.Point, aspect vg.Length) draw.Canvas {
+	spareX, spareY := max(0, data.X-data.Y/aspect)/2, max(0, data.Y-data.X*aspect)/2
+	return draw.Crop(c, spareX, -spareX, spareY, -spareY)
+}
+
+// wrap breaks lines between words so that they are no wider than width.
+func wrap(style text.Style, s string, width vg.Length) string {
+	var lines []string
+	for paragraph := range strings.SplitSeq(s, "\n") {
+		words := strings.Split(paragraph, " ")
+		line := words[0]
+		for _, word := range words[1:] {
+			if longer := line + " " + word; style.Width(longer) <= width {
+				line = longer
+			} else {
+				lines, line = append(lines, line), word
+			}
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// footer is what stands under a chart, where it can cover no data.
+type footer struct {
+	legend []legendRow
+	notes  []string // one line each
+}
+
+const noteHeight vg.Length = 10.5
+
+func noteStyle() text.Style { return textStyle(8, faintInk) }
+
+func (f *Figure) footer(width vg.Length) footer {
+	foot := footer{legend: f.legend.rows(width)}
+	for _, note := range slices.Concat(f.omissions(), f.notes) {
+		foot.notes = append(foot.notes, strings.Split(wrap(noteStyle(), note, width), "\n")...)
+	}
+	return foot
+}
+
+func (f footer) height() vg.Length {
+	height := vg.Length(len(f.notes)) * noteHeight
+	for _, row := range f.legend {
+		height += row.height
+	}
+	if height == 0 {
+		return 0
+	}
+	return height + gap
+}
+
+func (f footer) draw(c draw.Canvas) {
+	c.Max.Y -= gap
+	for _, row := range f.legend {
+		row.draw(c)
+		c.Max.Y -= row.height
+	}
+	style := noteStyle()
+	style.XAlign = draw.XCenter
+	for _, line := range f.notes {
+		c.Max.Y -= noteHeight
+		c.FillText(style, vg.Point{X: c.Center().X, Y: c.Max.Y + 1}, line)
+	}
+}

@@ -1,0 +1,79 @@
+package plotting
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	maxLegendEntries = 24
+
+	thumbWidth       vg.Length = 18
+	legendLineHeight vg.Length = 13
+	legendSpacing    vg.Length = 12
+)
+
+// legend is a key that flows in centred rows under the chart.
+type legend []legendEntry
+
+type legendEntry struct {
+	name   string
+	thumbs []plot.Thumbnailer
+}
+
+// add appends an entry, unless name is empty.
+func (l *legend) add(name string, thumbs ...plot.Thumbnailer) {
+	if name != "" {
+		*l = append(*l, legendEntry{name, thumbs})
+	}
+}
+
+func legendStyle() text.Style { return textStyle(9, ink) }
+
+func (e legendEntry) width() vg.Length { return thumbWidth + gap + legendStyle().Width(e.name) }
+
+type legendRow struct {
+	entries       []legendEntry
+	width, height vg.Length
+}
+
+func (l legend) rows(width vg.Length) []legendRow {
+	if len(l) > maxLegendEntries {
+		const kept = maxLegendEntries - 2 // the last entry is kept too: it explains marks such as mistakes
+		l = slices.Concat(l[:kept], legend{{name: fmt.Sprintf("and %d more", len(l)-kept-1)}}, l[len(l)-1:])
+	}
+	var rows []legendRow
+	for _, entry := range l {
+		entry.name = wrap(legendStyle(), entry.name, width-thumbWidth-gap)
+		if len(rows) == 0 || rows[len(rows)-1].width+legendSpacing+entry.width() > width {
+			rows = append(rows, legendRow{width: -legendSpacing})
+		}
+		row := &rows[len(rows)-1]
+		row.entries = append(row.entries, entry)
+		row.width += legendSpacing + entry.width()
+		row.height = max(row.height, legendLineHeight*vg.Length(1+strings.Count(entry.name, "\n")))
+	}
+	return rows
+}
+
+// draw puts the row at the top of c.
+func (r legendRow) draw(c draw.Canvas) {
+	x, baseline := c.Center().X-r.width/2, c.Max.Y-legendLineHeight+3
+	for _, entry := range r.entries {
+		thumb := c
+		thumb.Rectangle = vg.Rectangle{Min: vg.Point{X: x, Y: baseline - 1}, Max: vg.Point{X: x + thumbWidth, Y: baseline + 8}}
+		for _, t := range entry.thumbs {
+			t.Thumbnail(&thumb)
+		}
+		for i, line := range strings.Split(entry.name, "\n") {
+			c.FillText(legendStyle(), vg.Point{X: x + thumbWidth + gap, Y: baseline - vg.Length(i)*legendLineHeight}, line)
+		}
+		x += entry.width() + legendSpacing
+	}
+}
