@@ -3,12 +3,12 @@ package plotting
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/planted/planted/internal/atomicfile"
 	"github.com/planted/planted/plotting/internal/canvas"
 )
 
@@ -18,13 +18,13 @@ const (
 )
 
 // Save writes the figure in the format that path ends in: .png, .svg or .pdf.
-// If the figure cannot be drawn, an existing file is left as it was.
+// If it fails, an existing file is left as it was.
 func (f *Figure) Save(path string) error {
 	picture, err := f.Encode(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
 	if err != nil {
 		return fmt.Errorf("saving %s: %w", path, err)
 	}
-	return os.WriteFile(path, picture, 0o666)
+	return atomicfile.WriteBytes(path, picture)
 }
 
 // Encode returns the figure as a file in the format "png", "svg" or "pdf".

@@ -1,0 +1,156 @@
+package plotting
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/planted/planted/stdlib/experiment"
+)
+
+// Phase returns a phase diagram: the rate of exact recovery as colours, the
+// theory's boundary in the limit, and the line on which the forecast at finite
+// n is one half. Cells with undecided trials are marked.
+func Phase(diagram *experiment.Diagram) *Figure {
+	checkDiagram(diagram)
+	f := New().Title(diagram.Name).XLabel(diagram.XAxis).YLabel(diagram.YAxis).Size(6.4, 4.8)
+	f.noteUnfinished(diagram.Rows)
+	if len(diagram.X) == 0 || len(diagram.Y) == 0 {
+		return f
+	}
+	columns, rows := ascending(diagram.X), ascending(diagram.Y)
+	grid := &cells{x: cellEdges(pick(diagram.X, columns)), y: cellEdges(pick(diagram.Y, rows))}
+	open := &series{glyph: draw.GlyphStyle{Color: ink, Radius: 1.8, Shape: shapes[3]}}
+	undecided := 0
+	for _, j := range rows {
+		for _, i := range columns {
+			point := diagram.Rows[j].Points[i]
+			grid.values = append(grid.values, point.Rate)
+			if point.Undecided > 0 {
+				open.x, open.y = append(open.x, diagram.X[i]), append(open.y, diagram.Y[j])
+				undecided += point.Undecided
+			}
+		}
+	}
+	f.addCells(grid, &colorBar{label: "probability of exact recovery", high: 1, ramp: sequential})
+	f.addBoundaries(diagram, columns, rows)
+	if undecided > 0 {
+		f.addOverCells(fmt.Sprintf("has undecided trials (%d in all), which the colour leaves out of the successes", undecided), open)
+	}
+	if slices.ContainsFunc(grid.values, math.IsNaN) {
+		f.Note("Grey cells have no trials.")
+	}
+	if trials := trialsPerPoint(diagram.Rows); trials != "" {
+		f.Note("Each cell has " + trials + ".")
+	}
+	return f
+}
+
+func checkDiagram(diagram *experiment.Diagram) {
+	if diagram == nil {
+		refuse("Phase: the diagram is nil")
+	}
+	if len(diagram.Rows) != len(diagram.Y) {
+		refuse("Phase: the diagram has %d rows for %d values of Y", len(diagram.Rows), len(diagram.Y))
+	}
+	for j, row := range diagram.Rows {
+		if row == nil || len(row.Points) != len(diagram.X) {
+			refuse("Phase: row %d must have a point for each of the %d values of X", j, len(diagram.X))
+		}
+	}
+	if slices.ContainsFunc(slices.Concat(diagram.X, diagram.Y), func(v float64) bool { return !finite(v) }) {
+		refuse("Phase: the diagram's X and Y must be finite")
+	}
+}
+
+// ascending returns the indices that sort values.
+func ascending(values []float64) []int {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	return order
+}
+
+// cellEdges returns edges halfway between ascending centres. The outer ones
+// keep the sign of positive centres, so that a log axis can show them.
+func cellEdges(centers []float64) []float64 {
+	last := len(centers) - 1
+	if nearlyEqual(centers[0], centers[last]) {
+		low, high := widen(centers[0])
+		return append(slices.Repeat([]float64{low}, len(centers)), high)
+	}
+	edges := []float64{centers[0] - (centers[1]-centers[0])/2}
+	if centers[0] > 0 && edges[0] <= 0 {
+		edges[0] = centers[0] / 2
+	}
+	for i := range last {
+		edges = append(edges, (centers[i]+centers[i+1])/2)
+	}
+	return append(edges, centers[last]+(centers[last]-centers[last-1])/2)
+}
+
+func (f *Figure) addBoundaries(diagram *experiment.Diagram, columns, rows []int) {
+	y := pick(diagram.Y, rows)
+	limit := &series{y: y, line: draw.LineStyle{Color: ink, Width: 1.3}}
+	half := &series{y: y, line: draw.LineStyle{Color: seriesColor(1), Width: 1.3, Dashes: []vg.Length{5, 2}}}
+	name := "threshold as n → ∞"
+	for _, j := range rows {
+		threshold := cmp.Or(diagram.Rows[j].Threshold, &experiment.Threshold{X: math.NaN(), Proved: true})
+		if !threshold.Proved {
+			name = "threshold as n → ∞ (not proved throughout)"
+		}
+		limit.x = append(limit.x, threshold.X)
+		half.x = append(half.x, evenOdds(diagram.Rows[j], pick(diagram.X, columns)))
+	}
+	if !slices.ContainsFunc(limit.x, func(x float64) bool { return x >= f.x.low && x <= f.x.high }) {
+		name += ", off the chart"
+	}
+	if slices.ContainsFunc(limit.x, finite) {
+		f.addOverCells(name, limit)
+	}
+	if slices.ContainsFunc(half.x, finite) {
+		f.addOverCells("forecast of ½ at this n", half)
+	}
+}
+
+// evenOdds returns where the curve's forecast first crosses one half within the grid, or NaN.
+func evenOdds(curve *experiment.Curve, grid []float64) float64 {
+	if curve.Forecast == nil {
+		return math.NaN()
+	}
+	before := curve.Forecast(grid[0]) - 0.5
+	for i := 1; i < len(grid); i++ {
+		after := curve.Forecast(grid[i]) - 0.5
+		if before*after <= 0 {
+			low, high := grid[i-1], grid[i]
+			for range 8 {
+				if middle := (low + high) / 2; (curve.Forecast(middle)-0.5)*before > 0 {
+					low = middle
+				} else {
+					high = middle
+				}
+			}
+			return (low + high) / 2
+		}
+		before = after
+	}
+	return math.NaN()
+}
+
+// addOverCells draws s with a white edge, so that it shows on every colour.
+func (f *Figure) addOverCells(name string, s *series) {
+	edge := *s
+	edge.glyph.Color, edge.glyph.Radius = color.White, s.glyph.Radius+1
+	if s.line.Width > 0 {
+		edge.line = draw.LineStyle{Color: color.White, Width: s.line.Width + 1.6}
+	}
+	f.add(&edge, s)
+	f.legend.add(name, s)
+}

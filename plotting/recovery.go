@@ -1,0 +1,167 @@
+package plotting
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/planted/planted/stdlib/experiment"
+)
+
+// Recovery returns a chart of each curve's rate of exact recovery, with its
+// 95% intervals, its forecast at finite n and its limiting threshold.
+// Undecided trials are a pale bar above the rate, as high as their share.
+func Recovery(curves ...*experiment.Curve) *Figure {
+	f := curveChart("Recovery", "probability of exact recovery", curves)
+	f.y.include(0, 1)
+	for i, curve := range curves {
+		f.addRates(i, curveName(curves, i), curve)
+	}
+	f.addUndecided(curves)
+	f.addForecasts(curves)
+	f.addThresholds(curves)
+	if trials := trialsPerPoint(curves); trials != "" {
+		f.Note("Bars are 95% Wilson intervals, from " + trials + " at each point.")
+	}
+	f.fitAxes()
+	return f
+}
+
+func (f *Figure) addRates(i int, name string, curve *experiment.Curve) {
+	rates, bars := &series{glyph: seriesGlyph(i, 2.6)}, errorBars(i)
+	if curve.Forecast == nil {
+		rates.line = thinLine(i)
+	}
+	for _, point := range tried(curve) {
+		rates.x, rates.y = append(rates.x, point.X), append(rates.y, point.Rate)
+		bars.add(point.X, point.Low, point.High)
+		f.y.include(point.Rate)
+	}
+	if len(rates.x) > 0 {
+		f.series = append(f.series, rates)
+	}
+	f.add(bars, rates)
+	f.legend.add(name, bars, rates)
+}
+
+func (f *Figure) addUndecided(curves []*experiment.Curve) {
+	key, count := &spans{style: draw.LineStyle{Color: translucent(faintInk, 0.35), Width: 7}}, 0
+	for i, curve := range curves {
+		open := &spans{style: draw.LineStyle{Color: translucent(seriesColor(i), 0.35), Width: 7}}
+		for _, point := range tried(curve) {
+			if point.Undecided > 0 {
+				open.add(point.X, point.Rate, point.Rate+float64(point.Undecided)/float64(point.Trials))
+				count += point.Undecided
+			}
+		}
+		f.add(open)
+		if len(curves) == 1 {
+			key = open
+		}
+	}
+	if count > 0 {
+		f.legend.add(fmt.Sprintf("undecided (%s)", plural(count, "trial")), key)
+	}
+}
+
+// addForecasts draws an exact probability solid, and an approximation dashed.
+func (f *Figure) addForecasts(curves []*experiment.Curve) {
+	explained := map[bool]bool{}
+	for i, curve := range curves {
+		if curve.Forecast == nil || len(curve.Points) == 0 {
+			continue
+		}
+		line, name := forecastLine(curve), "exact probability at this n"
+		line.line = draw.LineStyle{Color: seriesColor(i), Width: 1.2}
+		if !curve.ForecastExact {
+			line.line.Dashes, name = []vg.Length{5, 2}, "forecast at this n"
+		}
+		f.add(line)
+		if key := *line; !explained[curve.ForecastExact] {
+			if len(curves) > 1 {
+				key.line.Color = faintInk
+			}
+			f.legend.add(name, &key)
+			explained[curve.ForecastExact] = true
+		}
+	}
+}
+
+// forecastLine evaluates the forecast at the grid and evenly between its values.
+func forecastLine(curve *experiment.Curve) *series {
+	const smooth = 100
+	var grid []float64
+	for _, point := range curve.Points {
+		grid = append(grid, point.X)
+	}
+	slices.Sort(grid)
+	line := &series{x: grid[:1:1]}
+	for i := 1; i < len(grid); i++ {
+		line.x = append(line.x, floats.Span(make([]float64, 2+smooth/len(grid)), grid[i-1], grid[i])[1:]...)
+	}
+	for _, x := range line.x {
+		line.y = append(line.y, curve.Forecast(x))
+	}
+	return line
+}
+
+// addThresholds draws each distinct threshold once, in its curve's colour if it is that curve's alone.
+func (f *Figure) addThresholds(curves []*experiment.Curve) {
+	var names []string
+	owners := map[string][]int{}
+	for i, curve := range curves {
+		if t := curve.Threshold; t != nil && finite(t.X) {
+			name := fmt.Sprintf("threshold as n → ∞: %.3g", t.X)
+			if !t.Proved {
+				name += " (not proved)"
+			}
+			if owners[name] = append(owners[name], i); len(owners[name]) == 1 {
+				names = append(names, name)
+			}
+		}
+	}
+	span := f.x
+	for _, name := range names {
+		first := owners[name][0]
+		line := rule{curves[first].Threshold.X, true, draw.LineStyle{Color: ink, Width: 1, Dashes: []vg.Length{1.5, 2}}}
+		if len(curves) > 1 && len(owners[name]) == 1 {
+			line.style.Color = seriesColor(first)
+		}
+		// Stretching the axis to a distant threshold would squash the data.
+		if reach := span.high - span.low; reach > 0 && (line.at < span.low-reach || line.at > span.high+reach) {
+			name += ", off the chart"
+		} else {
+			f.x.include(line.at)
+		}
+		f.add(line)
+		f.legend.add(name, line)
+	}
+}
+
+// trialsPerPoint returns a phrase such as "200 trials", or "" if there are none.
+func trialsPerPoint(curves []*experiment.Curve) string {
+	var counts []int
+	for _, curve := range curves {
+		for _, point := range tried(curve) {
+			counts = append(counts, point.Trials)
+		}
+	}
+	if len(counts) == 0 {
+		return ""
+	}
+	least, most := slices.Min(counts), slices.Max(counts)
+	if least == most {
+		return plural(most, "trial")
+	}
+	return fmt.Sprintf("%d to %d trials", least, most)
+}
+
+func plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}
