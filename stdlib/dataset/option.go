@@ -10,6 +10,8 @@ type settings struct {
 	decimal   rune
 	header    *bool
 	skipLines *int
+	without   map[int]bool
+	comments  *bool
 	missing   []string
 }
 
@@ -38,6 +40,22 @@ func WithHeader(present bool) Option { return func(s *settings) { s.header = &pr
 
 // WithSkipLines says that the table starts right after the first n lines.
 func WithSkipLines(n int) Option { return func(s *settings) { s.skipLines = &n } }
+
+// WithoutLines leaves out lines of a table, counted from 1, such as a row of
+// units or a footnote.
+func WithoutLines(lines ...int) Option {
+	return func(s *settings) {
+		if s.without == nil {
+			s.without = map[int]bool{}
+		}
+		for _, line := range lines {
+			s.without[line] = true
+		}
+	}
+}
+
+// WithComments says whether the lines of a table that start with # are comments.
+func WithComments(present bool) Option { return func(s *settings) { s.comments = &present } }
 
 // WithMissing names further cells that stand for a missing value, such as "-999".
 func WithMissing(cells ...string) Option {

@@ -1,0 +1,165 @@
+package dataset
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// The layout is worked out from a sample of the first records.
+const (
+	sampleRecords = 500
+	sampleCells   = 50_000
+)
+
+// sample is the start of a file, split at one delimiter, without blank rows and comments.
+type sample struct {
+	delimiter byte
+	records   []record
+	width     int // the usual number of cells
+	tooWide   error
+}
+
+func takeSample(text string, delimiter byte, s settings) sample {
+	result := sample{delimiter: delimiter}
+	scan := newScanner(text, delimiter)
+	for cells := 0; !scan.done() && len(result.records) < sampleRecords && (cells < sampleCells || len(result.records) < 10); {
+		if line := scan.peekLine(); line == "" || s.leavesOut(scan.line) || s.mayBeComment(line) {
+			scan.skipLine()
+			continue
+		}
+		r, err := scan.next(nil)
+		if errors.Is(err, errTooWide) {
+			result.tooWide = err
+			break
+		}
+		if err != nil {
+			scan.skipLine() // it stays in the sample with no cells, to count against this delimiter
+		}
+		if err != nil || !r.blank() {
+			result.records = append(result.records, r)
+			cells += len(r.cells)
+		}
+	}
+	result.width = usualWidth(result.records)
+	return result
+}
+
+// usualWidth starts at the row above the first number, and lets rows with
+// numbers count double, so that titles are outvoted in a short file.
+func usualWidth(records []record) int {
+	votes := map[int]int{}
+	best := 0
+	for _, r := range records[max(0, slices.IndexFunc(records, record.hasNumber)-1):] {
+		width := len(r.cells)
+		if width == 0 {
+			continue
+		}
+		votes[width]++
+		if r.hasNumber() {
+			votes[width]++
+		}
+		if votes[width] > votes[best] || (votes[width] == votes[best] && width > best) {
+			best = width
+		}
+	}
+	return best
+}
+
+// run is the length of the longest stretch of rows of the usual width, with
+// the header before it that R writes one cell short. It is 0 if the delimiter splits nothing.
+func (s sample) run() int {
+	longest, length := 0, 0
+	for _, r := range s.records {
+		switch width := len(r.cells); {
+		case s.width < 2:
+		case width == s.width:
+			length++
+		case width == s.width-1 && width > 1:
+			length = 1
+		default:
+			length = 0
+		}
+		longest = max(longest, length)
+	}
+	return longest
+}
+
+// anyCell reports whether a cell in the later half, which is past any titles, passes the test.
+func (s sample) anyCell(test func(string) bool) bool {
+	return slices.ContainsFunc(s.records[len(s.records)/2:], func(r record) bool { return slices.ContainsFunc(r.cells, test) })
+}
+
+// explainsCommas reports whether every comma is part of a number.
+func (s sample) explainsCommas() bool {
+	return s.run() > 0 && !s.anyCell(func(cell string) bool { return strings.Contains(cell, ",") && !isNumber(cell) })
+}
+
+// chooseDelimiter samples the file at the delimiter that splits it most evenly.
+func chooseDelimiter(text string, s settings) (sample, error) {
+	if s.delimiter != 0 {
+		chosen := takeSample(text, byte(s.delimiter), s)
+		return chosen, chosen.tooWide
+	}
+	best := takeSample(text, '\t', s)
+	tooWide := best.tooWide
+	for _, delimiter := range []byte(";|") {
+		other := takeSample(text, delimiter, s)
+		tooWide = cmp.Or(tooWide, other.tooWide)
+		if other.run() > best.run() {
+			best = other
+		}
+	}
+	commas, spaces := takeSample(text, ',', s), takeSample(text, ' ', s)
+	switch {
+	case best.run() > 0 && commas.run() > best.run() && !best.explainsCommas():
+		return commas, nil
+	case best.run() > 0 && (best.delimiter != '\t' || best.run() >= spaces.run() || best.regular()):
+		return best, nil
+	case best.run() > 0:
+		return spaces, nil // columns lined up with both tabs and spaces
+	case commas.run() > 0:
+		return commasOrSpaces(commas, spaces, best, s)
+	case spaces.run() > 0 && (spaces.anyCell(isNumber) || spaces.run() == len(spaces.records)):
+		return spaces, nil
+	}
+	return best, cmp.Or(tooWide, commas.tooWide, spaces.tooWide) // one column
+}
+
+// regular reports whether all rows have the usual width, once one has.
+func (s sample) regular() bool {
+	first := slices.IndexFunc(s.records, func(r record) bool { return len(r.cells) == s.width })
+	return s.run() >= len(s.records)-first
+}
+
+// commasOrSpaces decides whether commas split the cells or are decimal marks.
+func commasOrSpaces(commas, spaces, single sample, s settings) (sample, error) {
+	switch {
+	case spaces.explainsCommas() && (spaces.run() > commas.run() || s.decimal == ',' || commas.anyCell(isSeveralNumbers)):
+		return spaces, nil
+	case spaces.explainsCommas() && spaces.run() == commas.run() && spaces.anyCell(func(cell string) bool { return marksOf(cell)&sawComma != 0 }):
+		return sample{}, errors.New("commas could separate the cells or be decimal marks; settle it with dataset.WithDelimiter(',') or dataset.WithDelimiter(' ')")
+	case commas.width > 2 || single.anyCell(func(cell string) bool { return !isNumber(cell) && !isMissing(cell) }):
+		return commas, nil
+	case s.decimal == ',':
+		return single, nil
+	case !commas.hasNames() && slices.ContainsFunc(commas.records, isLoneCell):
+		return sample{}, errors.New("this could be one column with decimal commas, or two columns; settle it with dataset.WithDecimal(',') or dataset.WithDelimiter(',')")
+	}
+	return commas, nil
+}
+
+func (s sample) hasNames() bool {
+	return slices.ContainsFunc(s.records, func(r record) bool {
+		return len(r.cells) == s.width && !r.hasNumber()
+	})
+}
+
+// isLoneCell excepts a quoted name, which R writes over row names and one column.
+func isLoneCell(r record) bool { return len(r.cells) == 1 && !r.quoted }
+
+func isSeveralNumbers(cell string) bool {
+	words := strings.Fields(cell)
+	return len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !isNumber(word) })
+}
