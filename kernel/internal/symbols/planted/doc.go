@@ -1,0 +1,4 @@
+// Package planted holds the generated symbols of planted's own library.
+package planted
+
+//go:generate go run ../generate

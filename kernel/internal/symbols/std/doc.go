@@ -1,0 +1,4 @@
+// Package std holds the generated symbols of Go's standard library.
+package std
+
+//go:generate go run ../generate
