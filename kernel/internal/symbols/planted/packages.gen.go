@@ -13,9 +13,12 @@ var data embed.FS
 
 // Packages is this set, in order of precedence.
 var Packages = []symbols.Package{
+	{Path: "github.com/planted/planted/plotting", Name: "plotting", Data: data, Values: valuesOfGithubComPlantedPlantedPlotting},
 	{Path: "github.com/planted/planted/kernel/display", Name: "display", Data: data, Values: valuesOfGithubComPlantedPlantedKernelDisplay},
+	{Path: "github.com/planted/planted/stdlib/covariance", Name: "covariance", Data: data, Values: valuesOfGithubComPlantedPlantedStdlibCovariance},
 	{Path: "github.com/planted/planted/stdlib/dataset", Name: "dataset", Data: data, Values: valuesOfGithubComPlantedPlantedStdlibDataset},
 	{Path: "github.com/planted/planted/stdlib/experiment", Name: "experiment", Data: data, Values: valuesOfGithubComPlantedPlantedStdlibExperiment},
+	{Path: "github.com/planted/planted/stdlib/network", Name: "network", Data: data, Values: valuesOfGithubComPlantedPlantedStdlibNetwork},
 	{Path: "github.com/planted/planted/stdlib/partition", Name: "partition", Data: data, Values: valuesOfGithubComPlantedPlantedStdlibPartition},
 	{Path: "github.com/planted/planted/stdlib/progress", Name: "progress", Data: data, Values: valuesOfGithubComPlantedPlantedStdlibProgress},
 	{Path: "github.com/planted/planted/stdlib/report", Name: "report", Data: data, Values: valuesOfGithubComPlantedPlantedStdlibReport},

@@ -7,11 +7,15 @@ import pkg "github.com/planted/planted/stdlib/dataset"
 func valuesOfGithubComPlantedPlantedStdlibDataset() map[string]any {
 	return map[string]any{
 		"Option":        (*pkg.Option)(nil),
+		"ReadTable":     pkg.ReadTable,
+		"Table":         (*pkg.Table)(nil),
+		"WithComments":  pkg.WithComments,
 		"WithDecimal":   pkg.WithDecimal,
 		"WithDelimiter": pkg.WithDelimiter,
 		"WithEncoding":  pkg.WithEncoding,
 		"WithHeader":    pkg.WithHeader,
 		"WithMissing":   pkg.WithMissing,
 		"WithSkipLines": pkg.WithSkipLines,
+		"WithoutLines":  pkg.WithoutLines,
 	}
 }

@@ -1,0 +1,152 @@
+package noise
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Groups has ones on its diagonal, Rho between two vertices of one group, and
+// zeros elsewhere. Within a group of m vertices its eigenvalues are 1+(m−1)ρ
+// for the mean and 1−ρ for the deviations from it.
+type Groups struct {
+	Rho     float64
+	Members [][]int32 // ascending within each group
+	group   []int32
+	null    *NullSpace
+}
+
+// NewGroups returns the factor for n vertices with the given group names, or
+// for one group if batch is nil.
+func NewGroups(n int, batch []int, rho float64) (*Groups, error) {
+	g := &Groups{Rho: rho, group: make([]int32, n)}
+	numbers := map[int]int32{}
+	for j, name := range batch {
+		if _, seen := numbers[name]; !seen {
+			numbers[name] = int32(len(numbers))
+		}
+		g.group[j] = numbers[name]
+	}
+	g.Members = make([][]int32, max(1, len(numbers)))
+	largest := 0
+	for j, b := range g.group {
+		g.Members[b] = append(g.Members[b], int32(j))
+		largest = max(largest, len(g.Members[b]))
+	}
+	if !(math.Abs(rho) <= 1 && g.MeanVariance(largest) >= 0) {
+		return nil, fmt.Errorf("rho is %v, but must be between %v and 1 when %d vertices share a factor",
+			rho, -1/float64(max(1, largest-1)), largest)
+	}
+	g.null = g.nullSpace()
+	return g, nil
+}
+
+// MeanVariance returns the eigenvalue that belongs to the mean of a group of the given size.
+func (g *Groups) MeanVariance(size int) float64 {
+	variance := 1 + float64(size-1)*g.Rho
+	if math.Abs(variance) < 1e-14 { // ρ = −1/(m−1) is rarely a float
+		return 0
+	}
+	return variance
+}
+
+func (g *Groups) nullSpace() *NullSpace {
+	null := &NullSpace{Tolerance: exactTolerance}
+	for _, members := range g.Members {
+		if g.Rho == 1 {
+			for _, j := range members[1:] {
+				null.Equations.Add(int(members[0]), -math.Sqrt2/2)
+				null.Equations.Add(int(j), math.Sqrt2/2)
+				null.Equations.EndRow()
+			}
+		} else if g.MeanVariance(len(members)) == 0 {
+			for _, j := range members {
+				null.Equations.Add(int(j), 1/math.Sqrt(float64(len(members))))
+			}
+			null.Equations.EndRow()
+		}
+	}
+	if null.Dimension() == 0 {
+		return nil
+	}
+	return null
+}
+
+// Of returns the number of the group of vertex j.
+func (g *Groups) Of(j int) int { return int(g.group[j]) }
+
+// Order implements Factor.
+func (g *Groups) Order() int { return len(g.group) }
+
+// Null implements Factor.
+func (g *Groups) Null() *NullSpace { return g.null }
+
+// LogDet implements Factor.
+func (g *Groups) LogDet() float64 {
+	sum := 0.0
+	for _, members := range g.Members {
+		sum += float64(len(members)-1)*unlessZero(math.Log, 1-g.Rho) + unlessZero(math.Log, g.MeanVariance(len(members)))
+	}
+	return sum
+}
+
+// Color implements Factor.
+func (g *Groups) Color(x []float64, cols int) { g.apply(math.Sqrt, x, x, cols) }
+
+// Whiten implements Factor.
+func (g *Groups) Whiten(x []float64, cols int) { g.apply(reciprocalRoot, x, x, cols) }
+
+// Solve implements Factor.
+func (g *Groups) Solve(dst, x []float64, cols int) { g.apply(reciprocal, dst, x, cols) }
+
+// Split returns own and shared such that, within a group of the given size, R⁻ = own·I + shared·11ᵀ.
+func (g *Groups) Split(size int) (own, shared float64) {
+	own = unlessZero(reciprocal, 1-g.Rho)
+	return own, (unlessZero(reciprocal, g.MeanVariance(size)) - own) / float64(size)
+}
+
+// Precision implements Factor.
+func (g *Groups) Precision(i, j int) float64 {
+	if g.group[i] != g.group[j] {
+		return 0
+	}
+	own, shared := g.Split(len(g.Members[g.group[i]]))
+	if i == j {
+		return own + shared
+	}
+	return shared
+}
+
+// apply multiplies by the matrix that has f of each nonzero eigenvalue.
+func (g *Groups) apply(f func(float64) float64, dst, x []float64, cols int) {
+	forDeviations := unlessZero(f, 1-g.Rho)
+	for _, members := range g.Members {
+		forMean := unlessZero(f, g.MeanVariance(len(members)))
+		for c := range cols {
+			mean := 0.0
+			for _, j := range members {
+				mean += x[int(j)*cols+c]
+			}
+			mean /= float64(len(members))
+			for _, j := range members {
+				at := int(j)*cols + c
+				dst[at] = forDeviations*(x[at]-mean) + forMean*mean
+			}
+		}
+	}
+}
+
+// Largest returns the size of the largest group.
+func (g *Groups) Largest() int {
+	return len(slices.MaxFunc(g.Members, func(a, b []int32) int { return len(a) - len(b) }))
+}
+
+func unlessZero(f func(float64) float64, x float64) float64 {
+	if x == 0 {
+		return 0
+	}
+	return f(x)
+}
+
+func reciprocal(x float64) float64     { return 1 / x }
+func reciprocalRoot(x float64) float64 { return 1 / math.Sqrt(x) }

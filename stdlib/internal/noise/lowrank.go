@@ -1,0 +1,122 @@
+package noise
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// LowRank is the inverse of Tau·(I + Σ Values[l]·Vectors[l]·Vectors[l]ᵀ), with
+// orthonormal Vectors and nonzero Values above −1.
+type LowRank struct {
+	Tau     float64
+	Values  []float64
+	Vectors [][]float64
+	n       int
+}
+
+// NewLowRank returns the inverse of τ(I + UBUᵀ).
+func NewLowRank(tau float64, u, b mat.Matrix) (*LowRank, error) {
+	if !(tau > 0) || math.IsInf(tau, 1) {
+		return nil, fmt.Errorf("tau is %v, but must be positive and finite", tau)
+	}
+	loadings, n, r, err := Read("u", u)
+	if err != nil {
+		return nil, err
+	}
+	middle, order, err := readSymmetric("b", b)
+	if err != nil {
+		return nil, err
+	}
+	if order != r {
+		return nil, fmt.Errorf("b is %d×%d, but must be %d×%d because u is %d×%d", order, order, r, r, n, r)
+	}
+	l := &LowRank{Tau: tau, n: n}
+	if err := l.diagonalise(mat.NewDense(n, r, loadings), mat.NewSymDense(r, middle)); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *LowRank) diagonalise(u *mat.Dense, b *mat.SymDense) error {
+	var svd mat.SVD
+	if !svd.Factorize(u, mat.SVDThinU) {
+		return errors.New("the singular values of u did not converge")
+	}
+	var basis, coordinates, small, rotation, vectors mat.Dense
+	svd.UTo(&basis)
+	coordinates.Mul(basis.T(), u)
+	small.Product(&coordinates, b, coordinates.T())
+	var eigen mat.EigenSym
+	if !eigen.Factorize(mat.NewSymDense(small.RawMatrix().Rows, small.RawMatrix().Data), true) {
+		return errors.New("the eigenvalues of UBUᵀ did not converge")
+	}
+	eigen.VectorsTo(&rotation)
+	vectors.Mul(&basis, &rotation)
+	for e, value := range eigen.RawValues() {
+		if !(1+value > 1e-12) {
+			return fmt.Errorf("I + UBUᵀ is singular or not positive definite: %s", describeEigenvalue(1+value, true))
+		}
+		if math.Abs(value) > 1e-15 {
+			l.Values, l.Vectors = append(l.Values, value), append(l.Vectors, mat.Col(nil, e, &vectors))
+		}
+	}
+	return nil
+}
+
+// Order implements Factor.
+func (l *LowRank) Order() int { return l.n }
+
+// Null implements Factor.
+func (l *LowRank) Null() *NullSpace { return nil }
+
+// LogDet implements Factor.
+func (l *LowRank) LogDet() float64 {
+	sum := float64(l.n) * math.Log(l.Tau)
+	for _, value := range l.Values {
+		sum += math.Log1p(value)
+	}
+	return -sum
+}
+
+// Color implements Factor.
+func (l *LowRank) Color(x []float64, cols int) { l.power(-0.5, x, cols) }
+
+// Whiten implements Factor.
+func (l *LowRank) Whiten(x []float64, cols int) { l.power(0.5, x, cols) }
+
+// Solve implements Factor.
+func (l *LowRank) Solve(dst, x []float64, cols int) {
+	copy(dst, x)
+	l.power(1, dst, cols)
+}
+
+// Precision implements Factor.
+func (l *LowRank) Precision(i, j int) float64 {
+	sum := Identity(l.n).Precision(i, j)
+	for e, v := range l.Vectors {
+		sum += l.Values[e] * v[i] * v[j]
+	}
+	return l.Tau * sum
+}
+
+// power multiplies x by a power of the precision.
+func (l *LowRank) power(exponent float64, x []float64, cols int) {
+	for e, v := range l.Vectors {
+		gain := math.Pow(1+l.Values[e], exponent) - 1
+		for c := range cols {
+			along := 0.0
+			for j, entry := range v {
+				along += entry * x[j*cols+c]
+			}
+			along *= gain
+			for j, entry := range v {
+				x[j*cols+c] += along * entry
+			}
+		}
+	}
+	floats.Scale(math.Pow(l.Tau, exponent), x)
+}

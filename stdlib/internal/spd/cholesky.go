@@ -1,0 +1,104 @@
+// Package spd factors and inverts dense symmetric positive definite matrices.
+//
+// It follows LAPACK's blocked algorithms, with blocks wide enough for a fast
+// matrix product and a look at the context between them. Matrices are square,
+// row-major and held in their upper triangle.
+package spd
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/gonum"
+)
+
+const (
+	block = 256 // columns handled between two looks at the context
+	tile  = 32  // side of the squares in which a transpose is walked
+)
+
+var lapack gonum.Implementation
+
+// Factor overwrites a with U such that UᵀU = a. It reports false if a is not
+// positive definite.
+func Factor(ctx context.Context, a []float64, n int) (bool, error) {
+	bi := blas64.Implementation()
+	for j := 0; j < n; j += block {
+		if err := ctx.Err(); err != nil {
+			return false, err
+		}
+		b := min(block, n-j)
+		corner := a[j*n+j:]
+		if !lapack.Dpotrf(blas.Upper, b, corner, n) {
+			return false, nil
+		}
+		if rest := n - j - b; rest > 0 {
+			bi.Dtrsm(blas.Left, blas.Upper, blas.Trans, blas.NonUnit, b, rest, 1, corner, n, corner[b:], n)
+			bi.Dsyrk(blas.Upper, blas.Trans, rest, b, -1, corner[b:], n, 1, corner[b*n+b:], n)
+		}
+	}
+	return true, nil
+}
+
+// Invert overwrites the factor u with both triangles of (UᵀU)⁻¹.
+func Invert(ctx context.Context, u []float64, n int) error {
+	for _, step := range []func(a []float64, n, j, b int){invertColumns, squareColumns} {
+		for j := 0; j < n; j += block {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			step(u, n, j, min(block, n-j))
+		}
+	}
+	Mirror(u, n)
+	return nil
+}
+
+// invertColumns turns b columns of U, from column j, into those of U⁻¹.
+func invertColumns(a []float64, n, j, b int) {
+	bi := blas64.Implementation()
+	bi.Dtrmm(blas.Left, blas.Upper, blas.NoTrans, blas.NonUnit, j, b, 1, a, n, a[j:], n)
+	bi.Dtrsm(blas.Right, blas.Upper, blas.NoTrans, blas.NonUnit, j, b, -1, a[j*n+j:], n, a[j:], n)
+	lapack.Dtrtri(blas.Upper, blas.NonUnit, b, a[j*n+j:], n)
+}
+
+// squareColumns turns b columns of a triangle T, from column j, into those of TTᵀ.
+func squareColumns(a []float64, n, j, b int) {
+	bi := blas64.Implementation()
+	corner := a[j*n+j:]
+	bi.Dtrmm(blas.Right, blas.Upper, blas.Trans, blas.NonUnit, j, b, 1, corner, n, a[j:], n)
+	lapack.Dlauum(blas.Upper, b, corner, n)
+	if rest := n - j - b; rest > 0 {
+		bi.Dgemm(blas.NoTrans, blas.Trans, j, b, rest, 1, a[j+b:], n, corner[b:], n, 1, a[j:], n)
+		bi.Dsyrk(blas.Upper, blas.NoTrans, b, rest, 1, corner[b:], n, 1, corner, n)
+	}
+}
+
+// Mirror copies the upper triangle of a onto the lower.
+func Mirror(a []float64, n int) {
+	for i, span := range Tiles(n) {
+		for j := span.From; j < span.To; j++ {
+			a[j*n+i] = a[i*n+j]
+		}
+	}
+}
+
+// Span is the columns From ≤ j < To of one row.
+type Span struct{ From, To int }
+
+// Tiles yields the strict upper triangle as pieces of rows, in an order that
+// keeps the mirrored entries in the cache too.
+func Tiles(n int) func(yield func(row int, span Span) bool) {
+	return func(yield func(int, Span) bool) {
+		for top := 0; top < n; top += tile {
+			for left := top; left < n; left += tile {
+				for i := top; i < min(top+tile, n); i++ {
+					if !yield(i, Span{max(left, i+1), min(left+tile, n)}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
