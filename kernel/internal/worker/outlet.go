@@ -1,0 +1,137 @@
+package worker
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/planted/planted/kernel/jupyter"
+)
+
+// Jupyter's server drops output past 1000 messages a second, so output goes in batches.
+const (
+	batchDelay = 40 * time.Millisecond
+	// maxPieces is how often a batch may switch between the two streams.
+	maxPieces = 16
+	// promptUpdates is how many updates of displays a cell sends one by one.
+	// After that, a batch holds only the latest for each display.
+	promptUpdates = 200
+)
+
+// outlet passes a worker's output to a frontend, batched and limited.
+type outlet struct {
+	mu       sync.Mutex
+	frontend jupyter.Frontend
+	budget   budget
+	updates  int
+
+	pieces    []piece
+	latest    []jupyter.Display
+	scheduled bool
+}
+
+type piece struct {
+	stream jupyter.Stream
+	text   []byte
+}
+
+// open starts the output of a new cell.
+func (o *outlet) open(frontend jupyter.Frontend, limit string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.frontend != nil {
+		o.send()
+	}
+	o.frontend, o.updates = frontend, 0
+	var err error
+	if o.budget, err = newBudget(limit); err != nil {
+		o.add(jupyter.Stderr, err.Error()+"\n")
+	}
+}
+
+// printer returns the function that takes a stream's text.
+func (o *outlet) printer(stream jupyter.Stream) func(string) {
+	return func(text string) {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		if o.frontend == nil { // a package printed as the worker started
+			o.add(stream, text)
+			return
+		}
+		allowed, notice := o.budget.spendText(text)
+		o.add(stream, allowed)
+		o.add(jupyter.Stderr, notice)
+	}
+}
+
+// tell shows a message of the kernel's own, whatever the limit.
+func (o *outlet) tell(message string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.add(jupyter.Stderr, message+"\n")
+	o.send()
+}
+
+func (o *outlet) show(display jupyter.Display) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.frontend == nil {
+		return
+	}
+	if display.Update {
+		if o.updates++; o.updates > promptUpdates {
+			o.latest = slices.DeleteFunc(o.latest, func(old jupyter.Display) bool { return old.ID == display.ID })
+			o.latest = append(o.latest, display)
+			o.schedule()
+			return
+		}
+	} else if allowed, notice := o.budget.spendDisplay(display.Bundle); !allowed {
+		o.add(jupyter.Stderr, notice)
+		return
+	}
+	o.send()
+	o.frontend.Show(display)
+}
+
+func (o *outlet) flush() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.scheduled = false
+	o.send()
+}
+
+func (o *outlet) add(stream jupyter.Stream, text string) {
+	if text == "" {
+		return
+	}
+	o.schedule()
+	last := len(o.pieces) - 1
+	if last+1 >= maxPieces && o.pieces[last].stream != stream {
+		last-- // the streams alternate
+	}
+	if last >= 0 && o.pieces[last].stream == stream {
+		o.pieces[last].text = append(o.pieces[last].text, text...)
+		return
+	}
+	o.pieces = append(o.pieces, piece{stream, []byte(text)})
+}
+
+func (o *outlet) schedule() {
+	if !o.scheduled {
+		o.scheduled = true
+		time.AfterFunc(batchDelay, o.flush)
+	}
+}
+
+func (o *outlet) send() {
+	if o.frontend == nil {
+		return
+	}
+	for _, piece := range o.pieces {
+		o.frontend.Print(piece.stream, string(piece.text))
+	}
+	for _, display := range o.latest {
+		o.frontend.Show(display)
+	}
+	o.pieces, o.latest = nil, nil
+}
