@@ -1,0 +1,16 @@
+// Package kernel is the planted program as a library, for building it with
+// further Go packages compiled in. `planted extend` writes such a program.
+package kernel
+
+import (
+	"os"
+
+	"github.com/planted/planted/kernel/internal/cli"
+	"github.com/planted/planted/kernel/workspace"
+)
+
+// Main runs the planted command that the process's arguments name, and exits.
+// Cells can use the extra packages as they use the preloaded ones.
+func Main(extra ...workspace.Package) {
+	os.Exit(cli.Main(os.Args[1:], extra...))
+}
