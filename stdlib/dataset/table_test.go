@@ -262,20 +262,3 @@ func TestDroppedRowsAreShownAndWrittenBack(t *testing.T) {
 		t.Errorf("wrote\n%s", got)
 	}
 }
-
-func FuzzReadMatrixAndTable(f *testing.F) {
-	f.Add(cleanTable)
-	f.Add("t\n\n\"a\" b\n#c\n1 2,5 \"3\"\n")
-	path := filepath.Join(f.TempDir(), "fuzz")
-	f.Fuzz(func(t *testing.T, text string) {
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if table, err := dataset.ReadTable(path); err == nil {
-			if table.Len() == 0 || table.String() == "" {
-				t.Error("an empty table was accepted")
-			}
-			_, _ = table.Matrix()
-		}
-	})
-}

@@ -7,6 +7,7 @@ import pkg "github.com/planted/planted/stdlib/dataset"
 func valuesOfGithubComPlantedPlantedStdlibDataset() map[string]any {
 	return map[string]any{
 		"Option":        (*pkg.Option)(nil),
+		"ReadMatrix":    pkg.ReadMatrix,
 		"ReadTable":     pkg.ReadTable,
 		"Table":         (*pkg.Table)(nil),
 		"WithComments":  pkg.WithComments,
@@ -17,5 +18,6 @@ func valuesOfGithubComPlantedPlantedStdlibDataset() map[string]any {
 		"WithMissing":   pkg.WithMissing,
 		"WithSkipLines": pkg.WithSkipLines,
 		"WithoutLines":  pkg.WithoutLines,
+		"WriteMatrix":   pkg.WriteMatrix,
 	}
 }
