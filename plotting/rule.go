@@ -45,7 +45,9 @@ func (r rule) Thumbnail(c *draw.Canvas) {
 }
 
 // clampedNorm returns where v lies along the axis, from 0 to 1, with what is beyond an end at that end.
-func clampedNorm(axis *plot.Axis, v float64) float64 { return axis.Norm(max(axis.Min, min(v, axis.Max))) }
+func clampedNorm(axis *plot.Axis, v float64) float64 {
+	return axis.Norm(max(axis.Min, min(v, axis.Max)))
+}
 
 // spans is a vertical interval at each x, drawn as an error bar or as a thick bar.
 type spans struct {

@@ -120,7 +120,9 @@ type series struct {
 	glyph draw.GlyphStyle // none if its shape is nil
 }
 
-func (s *series) placed(p *plot.Plot, i int) bool { return onAxis(&p.X, s.x[i]) && onAxis(&p.Y, s.y[i]) }
+func (s *series) placed(p *plot.Plot, i int) bool {
+	return onAxis(&p.X, s.x[i]) && onAxis(&p.Y, s.y[i])
+}
 
 // Plot implements plot.Plotter.
 func (s *series) Plot(c draw.Canvas, p *plot.Plot) {

@@ -1,17 +1,30 @@
-// Package display turns values into MIME bundles and sends them to whoever
-// shows a cell's output.
 package display
 
 import (
-	"context"
+	"crypto/rand"
 	"fmt"
 	"sync/atomic"
+)
+
+const (
+	mimeText = "text/plain"
+	mimeHTML = "text/html"
+	mimePNG  = "image/png"
 )
 
 // Bundle is one value in several formats, in the shape that Jupyter stores.
 type Bundle struct {
 	Data     map[string]any // by MIME type; binary formats are base64 strings
 	Metadata map[string]any
+}
+
+func textBundle(text string) Bundle {
+	return Bundle{Data: map[string]any{mimeText: text}, Metadata: map[string]any{}}
+}
+
+func (b Bundle) with(mime string, data any) Bundle {
+	b.Data[mime] = data
+	return b
 }
 
 // Output is a bundle on its way to the user.
@@ -24,13 +37,22 @@ type Output struct {
 var sink atomic.Pointer[func(Output)]
 
 // SetSink directs all outputs of this process to send, which must be safe for
-// concurrent use. With no sink, their plain text goes to standard output.
-func SetSink(send func(Output)) { sink.Store(&send) }
-
-// Render returns the formats in which value can be shown.
-func Render(value any) (Bundle, error) {
-	return Bundle{Data: map[string]any{"text/plain": fmt.Sprint(value)}}, nil
+// concurrent use. With no sink, or nil, their plain text goes to standard output.
+func SetSink(send func(Output)) {
+	if send == nil {
+		sink.Store(nil)
+		return
+	}
+	sink.Store(&send)
 }
 
-// WithProgressBars returns a context whose progress reports are shown as bars.
-func WithProgressBars(ctx context.Context) context.Context { return ctx }
+func emit(output Output) {
+	if send := sink.Load(); send != nil {
+		(*send)(output)
+		return
+	}
+	fmt.Println(output.Data[mimeText])
+}
+
+// newID is random, so that an update never reaches an output from before a restart.
+func newID() string { return rand.Text() }

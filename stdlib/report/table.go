@@ -5,9 +5,9 @@ package report
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"text/tabwriter"
+	"unicode"
 )
 
 // Table is a titled grid of values with notes beneath it.
@@ -34,30 +34,36 @@ func (t Table) Summary() Table { return t }
 func (t Table) String() string {
 	var b strings.Builder
 	if t.Title != "" {
-		b.WriteString(t.Title + "\n")
+		b.WriteString(oneLine(t.Title) + "\n")
 	}
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	if t.Columns != nil {
-		_, _ = fmt.Fprintln(w, strings.Join(t.Columns, "\t"))
+	if len(t.Columns) > 0 {
+		writeRow(w, t.Columns)
 	}
 	for _, row := range t.Rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = Format(cell)
-		}
-		_, _ = fmt.Fprintln(w, strings.Join(cells, "\t"))
+		writeRow(w, row)
 	}
 	_ = w.Flush() // a strings.Builder cannot fail
 	for _, note := range t.Notes {
-		b.WriteString(note + "\n")
+		b.WriteString(oneLine(note) + "\n")
 	}
 	return strings.TrimSuffix(b.String(), "\n")
 }
 
-// Format returns the text of one cell. Floats keep six significant digits.
-func Format(cell any) string {
-	if x, ok := cell.(float64); ok {
-		return strconv.FormatFloat(x, 'g', 6, 64)
+func writeRow[Cell any](w *tabwriter.Writer, row []Cell) {
+	cells := make([]string, len(row))
+	for i, cell := range row {
+		cells[i] = oneLine(Format(cell))
 	}
-	return fmt.Sprint(cell)
+	_, _ = fmt.Fprintln(w, strings.Join(cells, "\t"))
+}
+
+// oneLine blanks control characters, which would break the columns or steer a terminal.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
 }

@@ -6,10 +6,21 @@ import pkg "github.com/planted/planted/kernel/display"
 
 func valuesOfGithubComPlantedPlantedKernelDisplay() map[string]any {
 	return map[string]any{
+		"All":              pkg.All,
 		"Bundle":           (*pkg.Bundle)(nil),
+		"Displayer":        (*pkg.Displayer)(nil),
+		"HTML":             (*pkg.HTML)(nil),
+		"Handle":           (*pkg.Handle)(nil),
+		"LaTeX":            (*pkg.LaTeX)(nil),
+		"Live":             pkg.Live,
+		"Markdown":         (*pkg.Markdown)(nil),
 		"Output":           (*pkg.Output)(nil),
+		"ReadImage":        pkg.ReadImage,
 		"Render":           pkg.Render,
+		"SVG":              (*pkg.SVG)(nil),
 		"SetSink":          pkg.SetSink,
+		"Show":             pkg.Show,
+		"Table":            (*pkg.Table)(nil),
 		"WithProgressBars": pkg.WithProgressBars,
 	}
 }
