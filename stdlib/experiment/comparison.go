@@ -45,7 +45,7 @@ func (s Sweep) Compare(ctx context.Context, studies ...Study) (*Comparison, erro
 	}
 	results, err := s.execute(ctx, design{studies: studies})
 	if results == nil {
-		return nil, err
+		return nil, notStarted(ctx, &partialComparison, err)
 	}
 	c := &Comparison{Name: s.Name, Curves: results.curves()}
 	for point := len(s.Grid); point < results.points(); point++ {

@@ -3,7 +3,6 @@ package experiment
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/planted/planted/stdlib/report"
@@ -64,7 +63,7 @@ func (c *Curve) Summary() report.Table {
 		{"exact", true, func(p Point) any { return p.Exact }},
 		{"undecided", c.any(hasUndecided), func(p Point) any { return p.Undecided }},
 		{"rate (95% interval)", true, func(p Point) any { return Mean{p.Rate, p.Low, p.High}.String() }},
-		{"forecast", c.Forecast != nil, func(p Point) any { return Mean{p.Forecast, math.NaN(), math.NaN()}.String() }},
+		{"forecast", c.Forecast != nil, func(p Point) any { return rounded(p.Forecast, 3) }},
 		{"share wrong", c.any(func(p Point) bool { return p.ErrorShare.Known() }), func(p Point) any { return p.ErrorShare.String() }},
 		{"seconds", true, func(p Point) any { return p.Seconds.String() }},
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/planted/planted/stdlib/report"
@@ -36,11 +35,11 @@ func (s Sweep) Phase(ctx context.Context, family Family) (*Diagram, error) {
 	family.Axis = cmp.Or(family.Axis, "y")
 	d, err := family.design(ctx, s)
 	if err != nil {
-		return nil, err
+		return nil, notStarted(ctx, &partialDiagram, err)
 	}
 	results, err := s.execute(ctx, d)
 	if results == nil {
-		return nil, err
+		return nil, notStarted(ctx, &partialDiagram, err)
 	}
 	rows := results.curves()
 	diagram := &Diagram{Name: s.Name, XAxis: rows[0].axis(), YAxis: family.Axis, X: results.Grid, Y: d.rows, Rows: rows}
@@ -85,7 +84,7 @@ func (d *Diagram) Summary() report.Table {
 	for j, curve := range d.Rows {
 		row := []any{d.Y[j]}
 		for _, p := range curve.Points {
-			row = append(row, Mean{p.Rate, math.NaN(), math.NaN()}.String())
+			row = append(row, rounded(p.Rate, 3))
 		}
 		table.Add(row...)
 	}

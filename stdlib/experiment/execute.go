@@ -4,30 +4,104 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
+	"github.com/planted/planted/internal/shard"
 	"github.com/planted/planted/stdlib/progress"
 )
 
 // execute runs a design. The results are nil if it could not start.
 func (s Sweep) execute(ctx context.Context, d design) (*results, error) {
+	role, err := shard.Current()
+	if err != nil {
+		return nil, fmt.Errorf("experiment: %w", err)
+	}
+	if role.IsTask() {
+		s.File = "" // every task would want it; the merge fills it
+	}
+	if s.Unsplit || ctx.Value(withinTrial{}) != nil {
+		role = shard.Role{}
+	}
 	p, err := newPlan(ctx, s, d)
 	if err != nil {
 		return nil, err
 	}
-	if s.File != "" {
-		return nil, errors.ErrUnsupported
-	}
 	r := newResults(p)
-	task := progress.Start(ctx, cmp.Or(s.Name, "trials"), p.points()*s.Trials)
+	switch {
+	case role.Merge:
+		return r.merge(ctx, role.Folder)
+	case role.IsTask():
+		return r.runShare(ctx, role)
+	case s.File != "":
+		return r.runStored(ctx, s.File, shard.All)
+	}
+	return r, r.runPending(ctx, shard.All, nil)
+}
+
+// runStored runs the shard's trials that the file at path lacks, and adds them to it.
+func (r *results) runStored(ctx context.Context, path string, share shard.Shard) (*results, error) {
+	header, err := r.header()
+	if err != nil {
+		return nil, err
+	}
+	if share != shard.All {
+		header.Shard = share.String()
+	}
+	file, err := r.openStore(ctx, path, header)
+	if err != nil {
+		return nil, err
+	}
+	// A full disk should show before any work is done.
+	if err = file.write(nil); err == nil {
+		err = r.runPending(ctx, share, file)
+	}
+	return r, errors.Join(err, file.close())
+}
+
+// runPending runs the shard's unfinished trials, and writes them to file unless
+// it is nil. It goes trial by trial, so that a partial result covers all points.
+func (r *results) runPending(ctx context.Context, share shard.Shard, file *store) error {
+	task := progress.Start(ctx, cmp.Or(r.Name, "trials"), r.pendingIn(share))
 	defer task.Finish()
-	q := queue{length: len(p.steps) * s.Trials, at: func(i int) (job, bool) {
-		return job{step: &p.steps[i%len(p.steps)], trial: i / len(p.steps)}, true
+	jobs := queue{length: len(r.steps) * share.Size(r.Trials), at: func(i int) (job, bool) {
+		j := job{step: &r.steps[i%len(r.steps)], trial: share.Trial(i / len(r.steps))}
+		return j, r.lacks(j)
 	}}
-	return r, p.runQueue(ctx, q, func(batch []record) error {
+	return r.runQueue(ctx, jobs, func(batch []record) error {
+		fresh := batch[:0]
 		for _, rec := range batch {
-			r.add(rec)
+			if r.add(rec) {
+				fresh = append(fresh, rec)
+			}
 		}
-		task.Add(len(batch))
-		return nil
+		task.Add(len(fresh))
+		if file == nil {
+			return nil
+		}
+		return file.write(fresh)
 	})
+}
+
+// lacks reports whether any of a job's outcomes is missing. Workers may ask
+// while records are added, since only that job's records change the answer.
+func (r *results) lacks(j job) bool {
+	for point := j.first; point < j.first+j.count; point++ {
+		if r.verdict(point, j.trial) == pending {
+			return true
+		}
+	}
+	return false
+}
+
+// pendingIn counts the outcomes that a shard has still to give.
+func (r *results) pendingIn(share shard.Shard) int {
+	count := 0
+	for i := range share.Size(r.Trials) {
+		for point := range r.points() {
+			if r.verdict(point, share.Trial(i)) == pending {
+				count++
+			}
+		}
+	}
+	return count
 }

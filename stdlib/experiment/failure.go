@@ -19,12 +19,16 @@ type TrialError struct {
 
 // Error names the trial, the cause and the call that replays it.
 func (e *TrialError) Error() string {
-	of := ""
-	if e.Study != "" {
-		of = fmt.Sprintf(" of %q", e.Study)
-	}
 	return fmt.Sprintf("experiment: trial %d%s at %v with seed %d failed: %v\nsweep.Replay(ctx, study, %v, %d) runs it alone",
-		e.Trial, of, e.X, e.Seed, e.Err, e.X, e.Trial)
+		e.Trial, quoted(" of ", e.Study), e.X, e.Seed, e.Err, e.X, e.Trial)
+}
+
+// quoted returns the name in quotes after lead, or nothing if there is no name.
+func quoted(lead, name string) string {
+	if name == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s%q", lead, name)
 }
 
 // Unwrap returns the cause.

@@ -3,6 +3,8 @@ package experiment
 import (
 	"fmt"
 	"math"
+	"math/big"
+	"strconv"
 )
 
 // maxGrid is the most values that one parameter may take.
@@ -15,18 +17,25 @@ func Linspace(from, to float64, count int) []float64 {
 	if count < 1 || count > maxGrid {
 		panic(fmt.Errorf("experiment: count is %d, must be between 1 and %d", count, maxGrid))
 	}
-	if !finite(to - from) {
+	if !finite(from) || !finite(to) {
 		panic(fmt.Errorf("experiment: from is %g and to is %g, both must be finite", from, to))
 	}
+	// Exact arithmetic on the decimal ends makes each value the number that one
+	// would type, so that grids written either way share their stored trials.
+	x, step := decimal(from), decimal(to)
+	step.Quo(step.Sub(step, x), big.NewRat(int64(max(count-1, 1)), 1))
 	grid := make([]float64, count)
 	for i := range grid {
-		// Dividing last makes 0.3 of 0 to 1 the number that one would type.
-		grid[i] = from + (to-from)*float64(i)/float64(max(count-1, 1))
-	}
-	if count > 1 {
-		grid[count-1] = to
+		grid[i], _ = x.Float64()
+		x.Add(x, step)
 	}
 	return grid
+}
+
+// decimal returns the shortest decimal fraction that rounds to the finite x.
+func decimal(x float64) *big.Rat {
+	r, _ := new(big.Rat).SetString(strconv.FormatFloat(x, 'g', -1, 64))
+	return r
 }
 
 // checkGrid returns an error unless grid holds distinct finite values.

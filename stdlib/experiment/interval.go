@@ -20,13 +20,20 @@ func (m Mean) Known() bool { return !math.IsNaN(m.Value) }
 
 // String gives the value and its interval to three digits.
 func (m Mean) String() string {
-	switch {
-	case !m.Known():
-		return "–"
-	case math.IsNaN(m.Low):
-		return fmt.Sprintf("%.3g", m.Value)
+	if !m.Known() || math.IsNaN(m.Low) {
+		return rounded(m.Value, 3)
 	}
 	return fmt.Sprintf("%.3g (%.3g to %.3g)", m.Value, m.Low, m.High)
+}
+
+// missingCell stands in a table for what was not measured.
+const missingCell = "–"
+
+func rounded(x float64, digits int) string {
+	if math.IsNaN(x) {
+		return missingCell
+	}
+	return fmt.Sprintf("%.*g", digits, x)
 }
 
 func unknown() Mean { return Mean{math.NaN(), math.NaN(), math.NaN()} }
@@ -45,8 +52,15 @@ func wilson(successes, n float64) (low, high float64) {
 	return low, high
 }
 
-func student95(freedom float64) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975)
+// students remembers Student's quantiles, which are slow, by the number of trials.
+type students map[int]float64
+
+// quantile returns what replaces z95 in an interval for the mean of n values.
+func (s students) quantile(n int) float64 {
+	if _, known := s[n]; !known && n > 1 {
+		s[n] = distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(0.975)
+	}
+	return s[n]
 }
 
 // moments sums a quantity that cannot be negative, and its square.
@@ -60,12 +74,12 @@ func (m *moments) add(x float64) {
 }
 
 // mean returns the mean of n values with Student's interval.
-func (m moments) mean(n float64) Mean {
+func (m moments) mean(n, student float64) Mean {
 	mean := unknown()
 	mean.Value = m.sum / n
 	if n > 1 {
 		variance := math.Max(0, m.squares-m.sum*mean.Value) / (n - 1)
-		spread := student95(n-1) * math.Sqrt(variance/n)
+		spread := student * math.Sqrt(variance/n)
 		mean.Low, mean.High = math.Max(0, mean.Value-spread), mean.Value+spread
 	}
 	return mean

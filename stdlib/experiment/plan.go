@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sort"
 )
 
 var errNoTrial = errors.New("experiment: the study has no At function, so there is nothing to try")
@@ -100,6 +101,17 @@ func (p *plan) points() int { return len(p.forecasts) }
 // locate returns a point's study and its index in the grid.
 func (p *plan) locate(point int) (study, index int) {
 	return point / len(p.Grid), point % len(p.Grid)
+}
+
+// stepOf returns the step that gives a point's outcomes.
+func (p *plan) stepOf(point int) *step {
+	return &p.steps[sort.Search(len(p.steps), func(i int) bool { return p.steps[i].first > point })-1]
+}
+
+// describe names a record's trial.
+func (p *plan) describe(rec record) string {
+	study, index := p.locate(rec.point)
+	return fmt.Sprintf("trial %d%s at %v", rec.trial, quoted(" of ", p.studies[study].Name), p.Grid[index])
 }
 
 // trialError describes the failure of a trial at a point.

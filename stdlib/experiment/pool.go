@@ -18,6 +18,9 @@ const collectEvery = 100 * time.Millisecond
 // cacheLine is the padding that keeps one core's writes away from another's.
 const cacheLine = 128
 
+// withinTrial marks a trial's context. A sweep that a trial runs is never split.
+type withinTrial struct{}
+
 // record is the outcome of one trial at one point.
 type record struct {
 	point, trial int
@@ -65,7 +68,7 @@ type worker struct {
 // caller's goroutine. It returns the first failure, or why ctx was cancelled.
 func (p *plan) runQueue(ctx context.Context, q queue, collect func([]record) error) error {
 	run := &pool{plan: p, queue: q, caller: ctx, started: time.Now()}
-	run.ctx, run.stop = context.WithCancelCause(progress.Mute(ctx))
+	run.ctx, run.stop = context.WithCancelCause(context.WithValue(progress.Mute(ctx), withinTrial{}, true))
 	defer run.stop(nil)
 
 	workers := make([]worker, min(cmp.Or(p.Workers, runtime.GOMAXPROCS(0)), q.length))

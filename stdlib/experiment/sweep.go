@@ -28,6 +28,9 @@ type Sweep struct {
 	// File, if set, stores each trial as it finishes. Running the sweep again
 	// does only the trials that the file lacks.
 	File string
+	// Unsplit makes every task of a split run do all of this sweep's trials.
+	// Set it if later sweeps depend on the result.
+	Unsplit bool
 }
 
 // Run tries the study at each value of the grid.
@@ -39,7 +42,7 @@ func (s Sweep) Run(ctx context.Context, study Study) (*Curve, error) {
 	study.Name = cmp.Or(s.Name, study.Name)
 	results, err := s.execute(ctx, design{studies: []Study{study}})
 	if results == nil {
-		return nil, err
+		return nil, notStarted(ctx, &partialCurve, err)
 	}
 	curve := results.curve(0)
 	if err != nil {

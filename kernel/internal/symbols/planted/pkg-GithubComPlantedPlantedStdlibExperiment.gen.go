@@ -7,10 +7,13 @@ import pkg "github.com/planted/planted/stdlib/experiment"
 func valuesOfGithubComPlantedPlantedStdlibExperiment() map[string]any {
 	return map[string]any{
 		"Comparison":        (*pkg.Comparison)(nil),
+		"Crossing":          (*pkg.Crossing)(nil),
+		"Crossings":         (*pkg.Crossings)(nil),
 		"Curve":             (*pkg.Curve)(nil),
 		"Diagram":           (*pkg.Diagram)(nil),
 		"Family":            (*pkg.Family)(nil),
 		"GridTrial":         (*pkg.GridTrial)(nil),
+		"InShard":           pkg.InShard,
 		"Linspace":          pkg.Linspace,
 		"Mean":              (*pkg.Mean)(nil),
 		"Outcome":           (*pkg.Outcome)(nil),
