@@ -20,6 +20,8 @@ type program struct {
 // commands are listed by --help in this order.
 var commands = []func(program) *cobra.Command{
 	runCommand,
+	submitCommand,
+	mergeCommand,
 	kernelCommand,
 	workerCommand,
 	versionCommand,

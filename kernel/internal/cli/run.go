@@ -18,6 +18,7 @@ type runOptions struct {
 	output     string
 	figures    string
 	parameters parameters
+	split      splitOptions
 }
 
 func runCommand(p program) *cobra.Command {
@@ -38,18 +39,27 @@ after its name, from the first that is not one of these flags, or after "--".`,
 			return run(cmd, p, &options, args[0], args[1:])
 		},
 	}
-	flags := cmd.Flags()
-	flags.SetInterspersed(false)
-	flags.StringVarP(&options.output, "output", "o", "", "save the notebook with its outputs as this `FILE`")
-	flags.StringVar(&options.figures, "figures", "", "save the charts that are shown in this `DIR`")
-	flags.VarP(options.parameters, "parameter", "p", `set a variable of the script, or of the cell tagged "parameters"`)
+	options.addFlags(cmd.Flags())
+	cmd.Flags().StringVar(&options.split.shard, "shard", "", "run only share `I/N` of each sweep's trials, for planted merge")
 	return cmd
 }
+
+const parameterUsage = `set a variable of the script, or of the cell tagged "parameters"`
+
+func (o *runOptions) addFlags(flags *pflag.FlagSet) {
+	flags.SetInterspersed(false)
+	flags.StringVarP(&o.output, "output", "o", "", "save the notebook with its outputs as this `FILE`")
+	flags.StringVar(&o.figures, "figures", "", "save the charts that are shown in this `DIR`")
+	flags.VarP(o.parameters, "parameter", "p", parameterUsage)
+	flags.StringVar(&o.split.folder, "shares", "", sharesUsage)
+}
+
+func isNotebook(path string) bool { return strings.EqualFold(filepath.Ext(path), ".ipynb") }
 
 // run reads the flags that follow the file's name, whose meaning depends on the kind of file.
 func run(cmd *cobra.Command, p program, options *runOptions, path string, rest []string) error {
 	flags := cmd.Flags()
-	if strings.EqualFold(filepath.Ext(path), ".ipynb") {
+	if isNotebook(path) {
 		flags.SetInterspersed(true)
 		if err := flags.Parse(rest); err != nil {
 			return usageError(cmd, err)
@@ -60,6 +70,9 @@ func run(cmd *cobra.Command, p program, options *runOptions, path string, rest [
 		if err := arguments(0, 0)(cmd, flags.Args()); err != nil {
 			return err
 		}
+		if err := options.assumeRole(cmd, path); err != nil {
+			return err
+		}
 		return runNotebook(cmd, options, path)
 	}
 	if options.output != "" {
@@ -68,6 +81,9 @@ func run(cmd *cobra.Command, p program, options *runOptions, path string, rest [
 	own := countOwnFlags(flags, rest)
 	if err := flags.Parse(rest[:own]); err != nil {
 		return usageError(cmd, err)
+	}
+	if err := options.assumeRole(cmd, path); err != nil {
+		return err
 	}
 	return runScript(cmd, p, options, path, rest[own:])
 }
@@ -104,7 +120,7 @@ func (o *runOptions) console(cmd *cobra.Command, path string) (*console.Console,
 	if err != nil {
 		return nil, err
 	}
-	return out, out.SaveFigures(dir, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	return out, out.SaveFigures(dir, filepath.Base(stem(path)))
 }
 
 // parameters is the value of a repeated -p name=value flag.

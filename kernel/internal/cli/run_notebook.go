@@ -19,6 +19,9 @@ func runNotebook(cmd *cobra.Command, options *runOptions, path string) error {
 	if err != nil {
 		return err
 	}
+	if options.split.shard != "" {
+		book.LeaveOut(wholeRunsTag)
+	}
 	if options.output != "" {
 		if err := checkWritable(options.output); err != nil {
 			return err

@@ -24,8 +24,9 @@ const idsSince = 5
 
 // Notebook is a notebook in memory.
 type Notebook struct {
-	fields object
-	cells  []*cell
+	fields  object
+	cells   []*cell
+	leftOut []string // tags
 }
 
 type cell struct {

@@ -60,7 +60,7 @@ func (e *CellError) Interrupted() bool { return e.Failure.Name == interruptedRun
 // It stops at the first that fails, with a [*CellError], and leaves the later
 // ones without outputs.
 func (r Runner) Run(n *Notebook) error {
-	if err := n.checkParameters(r.Parameters); err != nil {
+	if err := n.CheckParameters(r.Parameters); err != nil {
 		return err
 	}
 	recorder := newRecorder(r.Echo)
@@ -112,13 +112,17 @@ func (n *Notebook) codeCells() []*cell {
 	return slices.DeleteFunc(slices.Clone(n.cells), func(c *cell) bool { return c.Type != "code" })
 }
 
+// LeaveOut makes runs skip the cells with this tag.
+func (n *Notebook) LeaveOut(tag string) { n.leftOut = append(n.leftOut, tag) }
+
 func (n *Notebook) runnableCells() []*cell {
 	return slices.DeleteFunc(n.codeCells(), func(c *cell) bool {
-		return c.tagged(skipTag) || strings.TrimSpace(string(c.Source)) == ""
+		return c.tagged(skipTag) || slices.ContainsFunc(n.leftOut, c.tagged) || strings.TrimSpace(string(c.Source)) == ""
 	})
 }
 
-func (n *Notebook) checkParameters(parameters map[string]string) error {
+// CheckParameters returns an error if parameters are given and no one cell takes them.
+func (n *Notebook) CheckParameters(parameters map[string]string) error {
 	tagged := slices.DeleteFunc(n.runnableCells(), func(c *cell) bool { return !c.tagged(parametersTag) })
 	switch {
 	case len(parameters) == 0 || len(tagged) == 1:
