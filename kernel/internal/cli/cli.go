@@ -19,6 +19,11 @@ type program struct {
 
 // commands are listed by --help in this order.
 var commands = []func(program) *cobra.Command{
+	installCommand,
+	uninstallCommand,
+	doctorCommand,
+	tutorialsCommand,
+	extendCommand,
 	runCommand,
 	submitCommand,
 	mergeCommand,

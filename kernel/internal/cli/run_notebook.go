@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/planted/planted/internal/atomicfile"
+	"github.com/planted/planted/kernel/internal/kernelspec"
 	"github.com/planted/planted/kernel/internal/notebook"
 )
 
@@ -74,6 +75,8 @@ func notifyInterrupts() <-chan struct{} {
 func describeKernel(metadata map[string]any) {
 	metadata["language_info"] = goLanguage
 	if metadata["kernelspec"] == nil {
-		metadata["kernelspec"] = map[string]any{"name": "planted", "display_name": "Go (planted)", "language": "go"}
+		metadata["kernelspec"] = map[string]any{
+			"name": kernelspec.DefaultName, "display_name": kernelspec.DisplayName(kernelspec.DefaultName), "language": goLanguage.Name,
+		}
 	}
 }
