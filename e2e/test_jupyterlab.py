@@ -1,0 +1,93 @@
+"""Real JupyterLab in headless Chromium."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+
+import nbformat
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import FIRST_TUTORIAL, PATIENCE, eventually, read_notebook
+
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture
+def lab(tutorials, tmp_path):
+    """The address of the first tutorial, with its outputs cleared, in a running JupyterLab."""
+    notebook = read_notebook(tutorials / FIRST_TUTORIAL)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+    nbformat.write(notebook, tutorials / FIRST_TUTORIAL)
+
+    overrides = tmp_path / "settings" / "overrides.json"
+    overrides.parent.mkdir()
+    overrides.write_text(json.dumps({"@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"}}))
+    runtime, token = tmp_path / "runtime", secrets.token_hex()
+    command = ["jupyter-lab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    command += [f"--LabApp.app_settings_dir={overrides.parent}", "--LabApp.extension_manager=readonly"]
+    command += ["--LabApp.news_url=", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    environment = os.environ | {"JUPYTER_RUNTIME_DIR": str(runtime), "JUPYTER_TOKEN": token}
+    with subprocess.Popen(command, cwd=tutorials, env=environment) as server:
+        try:
+            info = runtime / f"jpserver-{server.pid}.json"
+            eventually(lambda: info.exists() and info.read_text().endswith("}"))
+            yield f"{json.loads(info.read_text())['url']}lab/tree/{FIRST_TUTORIAL}?token={token}"
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def page(lab):
+    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+        page = browser.new_page(viewport={"width": 1280, "height": 1000})
+        page.set_default_timeout(PATIENCE * 1000)
+        expect.set_options(timeout=PATIENCE * 1000)
+        page.goto(lab)
+        yield page
+        browser.close()
+
+
+def choose(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def type_in_new_cell(page, text):
+    page.locator(".jp-Notebook-footer").click()
+    cell = page.locator(".jp-CodeCell").last
+    cell.locator(".cm-content").click()
+    page.keyboard.insert_text(text)
+    return cell
+
+
+def test_a_first_session(page):
+    idle = page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+    expect(idle).to_be_visible()
+    choose(page, "Run", "Run All Cells")
+    expect(page.locator(".jp-OutputArea progress").first).to_be_attached()
+    chart = page.locator(".jp-OutputArea img").first
+    expect(chart).to_be_attached()
+    eventually(lambda: chart.evaluate("image => image.naturalWidth") > 300)
+    expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+
+    cell = type_in_new_cell(page, "model.WithS")
+    page.keyboard.press("Tab")
+    page.locator(".jp-Completer-item", has_text="WithSeparation").click()
+    expect(cell.locator(".cm-content")).to_have_text("model.WithSeparation")
+
+    cell = type_in_new_cell(page, 'fmt.Println("looping"); for {}')
+    page.keyboard.press("Control+Enter")
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("looping")
+    choose(page, "Kernel", "Interrupt Kernel")
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("nterrupted")
+
+    cell = type_in_new_cell(page, "len(truth) + 1")
+    page.keyboard.press("Control+Enter")
+    expect(cell.locator(".jp-OutputArea-output")).to_have_text("1001")
