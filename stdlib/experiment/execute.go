@@ -61,7 +61,11 @@ func (r *results) runStored(ctx context.Context, path string, share shard.Shard)
 // runPending runs the shard's unfinished trials, and writes them to file unless
 // it is nil. It goes trial by trial, so that a partial result covers all points.
 func (r *results) runPending(ctx context.Context, share shard.Shard, file *store) error {
-	task := progress.Start(ctx, cmp.Or(r.Name, "trials"), r.pendingIn(share))
+	total := r.pendingIn(share)
+	if total == 0 {
+		return nil
+	}
+	task := progress.Start(ctx, cmp.Or(r.Name, "trials"), total)
 	defer task.Finish()
 	jobs := queue{length: len(r.steps) * share.Size(r.Trials), at: func(i int) (job, bool) {
 		j := job{step: &r.steps[i%len(r.steps)], trial: share.Trial(i / len(r.steps))}

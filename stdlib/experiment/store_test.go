@@ -64,7 +64,7 @@ func TestAFileCutAtAnyByteResumes(t *testing.T) {
 	sweep.Trials = 2
 	want := run(t, sweep, signsAcross(20))
 	whole := read(t, sweep.File)
-	for size := range len(whole) {
+	for size := range whole {
 		write(t, sweep.File, whole[:size])
 		wantSameCounts(t, run(t, sweep, signsAcross(20)), want)
 		wantSameCounts(t, run(t, sweep, signsAcross(20)), want)

@@ -105,6 +105,13 @@ func TestErrorShareIntervalAllowsForErrorsThatComeTogether(t *testing.T) {
 	}
 }
 
+func TestSeeingNoErrorIsNotCertainty(t *testing.T) {
+	p := run(t, experiment.Sweep{Grid: []float64{100}, Trials: 50}, signs(1000)).Points[0]
+	if p.Errors.Value != 0 || math.Abs(p.Errors.High-3.8415/50) > 1e-5 || math.Abs(p.ErrorShare.High*1000-p.Errors.High) > 1e-5 {
+		t.Errorf("got %v errors and the share %v", p.Errors, p.ErrorShare)
+	}
+}
+
 func TestReportedTimeGetsStudentsInterval(t *testing.T) {
 	var took time.Duration
 	p := run(t, experiment.Sweep{Grid: []float64{0}, Trials: 5, Workers: 1}, always(func(context.Context, *rand.Rand) (experiment.Outcome, error) {

@@ -37,6 +37,10 @@ func (t *tally) point(x, forecast, student float64) Point {
 	_, p.High = wilson(float64(t.exact+t.undecided), n)
 	if t.trials > 0 && !t.uncounted {
 		p.Errors = t.errors.mean(n, student)
+		if t.errors.sum == 0 {
+			// No variance was seen, which does not make the mean certain: use Poisson's score limit.
+			p.Errors.Low, p.Errors.High = 0, z95*z95/n
+		}
 		if !t.unsized {
 			p.ErrorShare = t.errorShare(student)
 		}

@@ -82,14 +82,14 @@ func (w *witnesses) replay(ctx context.Context) error {
 			task.Add(1)
 			if want.Time = rec.Time; want != rec.Outcome {
 				return fmt.Errorf("%s was stored with %s, but now gives %s. Either the study has changed, and needs a new Key and file, "+
-					"or its trials depend on something other than their rng", w.describe(rec), want.describe(), rec.Outcome.describe())
+					"or its trials depend on something other than their rng", w.describe(rec), want.inWords(), rec.inWords())
 			}
 		}
 		return nil
 	})
 }
 
-func (o Outcome) describe() string {
+func (o Outcome) inWords() string {
 	text := fmt.Sprint(o.Errors, " errors")
 	if o.Uncounted {
 		text = "at least " + text
