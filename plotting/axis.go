@@ -91,7 +91,7 @@ func (e *extent) fit(axis *plot.Axis) {
 		} else if e.tight {
 			factor = 1
 		}
-		axis.Min, axis.Max = max(e.leastPositive/factor, math.SmallestNonzeroFloat64), e.high*factor
+		axis.Min, axis.Max = max(e.leastPositive/factor, math.SmallestNonzeroFloat64), min(e.high*factor, math.MaxFloat64)
 	case e.empty():
 		axis.Min, axis.Max = 0, 1
 	case nearlyEqual(e.low, e.high):

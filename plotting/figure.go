@@ -23,7 +23,8 @@ type Figure struct {
 	bar    *colorBar
 	aspect float64 // height over width of the data area; 0 fills the figure
 
-	name func(string) // puts the latest series in the legend
+	name     func(string) // puts the latest series in the legend
+	binEdges []float64    // of the latest histogram
 
 	panels  []*Figure
 	columns int

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
+	"github.com/planted/planted/stdlib/covariance"
 	"github.com/planted/planted/stdlib/experiment"
 	"github.com/planted/planted/stdlib/partition"
 )
@@ -87,6 +88,7 @@ func gallery() map[string]*Figure {
 		"components":   Observations(wide, truth, nil),
 		"crowd":        Observations(many, manyLabels, nil),
 		"heatmap":      Heatmap(decay).ColorLabel("Σᵢⱼ"),
+		"covariance":   Covariance(covariance.AR1(20, 0.8, mat.NewSymDense(2, []float64{1, 0.3, 0.3, 1}))),
 		"margins":      Margins(margins, labels, truth),
 		"histogram":    Histogram(x).Named("x").Histogram(y).Named("y").VLine(2).Named("cut"),
 		"panels":       Panels(2, lines().Title("linear"), lines().LogY().Title("log"), Line(nil, nil), Histogram([]float64{3, 3})).Title("Four panels").XLabel("x"),

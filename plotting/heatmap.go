@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/planted/planted/plotting/internal/ticks"
+	"github.com/planted/planted/stdlib/covariance"
 )
 
 const (
@@ -51,6 +52,24 @@ func Heatmap(m mat.Matrix) *Figure {
 	f.addCells(grid, colorBarFor("", grid.values))
 	f.matrixAxes(rows, columns)
 	return f
+}
+
+// Covariance returns a heat map of the noise's whole Σ, in which coordinate i
+// of vertex j has the index j*p+i. It panics if np is above 5,000.
+func Covariance(noise covariance.Covariance) *Figure {
+	const maxOrder = 5000
+	if noise == nil {
+		refuse("Covariance: the covariance is nil")
+	}
+	n, p := noise.Dims()
+	if n*p > maxOrder {
+		refuse("Covariance: Σ has order %d; the limit is %d, so draw the same structure with fewer vertices", n*p, maxOrder)
+	}
+	index := "vertex"
+	if p > 1 {
+		index = fmt.Sprintf("%d × vertex + coordinate", p)
+	}
+	return Heatmap(noise.Matrix()).XLabel(index).YLabel(index).ColorLabel("covariance")
 }
 
 // dims returns the shape of m, which is refused if it is nil.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"
@@ -26,7 +27,8 @@ func Histogram(values []float64, bins ...int) *Figure {
 	return f.Histogram(values, bins...)
 }
 
-// Histogram adds a histogram in the next colour, through which earlier ones show.
+// Histogram adds a histogram in the next colour, through which earlier ones
+// show. By default it continues the bins of the last one, so that counts compare.
 func (f *Figure) Histogram(values []float64, bins ...int) *Figure {
 	f.needAxes("Histogram")
 	if len(bins) > 1 || len(bins) == 1 && (bins[0] < 1 || bins[0] > maxBins) {
@@ -41,7 +43,13 @@ func (f *Figure) Histogram(values []float64, bins ...int) *Figure {
 	if len(sorted) == 0 {
 		return f.Note("There is no data.").addNameable(h)
 	}
-	h.edges = binEdges(sorted, bins)
+	if len(bins) == 0 {
+		h.edges = extendEdges(f.binEdges, sorted[0], sorted[len(sorted)-1])
+	}
+	if h.edges == nil {
+		h.edges = binEdges(sorted, bins)
+	}
+	f.binEdges = h.edges
 	h.counts = countBins(sorted, h.edges)
 	f.x.include(h.edges...)
 	f.y.include(0, 0.5, floats.Max(h.counts)) // the half keeps a count of 1 visible on a log axis
@@ -59,7 +67,12 @@ func binEdges(sorted []float64, bins []int) []float64 {
 		return []float64{low, high}
 	}
 	if len(bins) == 1 {
-		return floats.Span(make([]float64, bins[0]+1), low, high)
+		edges := floats.Span(make([]float64, bins[0]+1), low, high)
+		for i, edge := range edges {
+			edges[i] = tidy(edge, (high-low)/float64(bins[0]))
+		}
+		edges[0], edges[bins[0]] = low, high
+		return edges
 	}
 	// Rice's rule, bounded so that bars stay visible.
 	count := min(max(2*math.Cbrt(float64(len(sorted))), 4), 80)
@@ -68,6 +81,34 @@ func binEdges(sorted []float64, bins []int) []float64 {
 		return floats.Span(make([]float64, int(high-low)+2), low-0.5, high+0.5) // a bar over each number
 	}
 	return ticks.Cover(low, high, int(1.6*count), whole)
+}
+
+// extendEdges continues earlier edges until they cover low to high. It returns
+// nil if there are none, or if that takes too many bins.
+func extendEdges(earlier []float64, low, high float64) []float64 {
+	if len(earlier) < 3 {
+		return nil
+	}
+	last := len(earlier) - 1
+	width := (earlier[last] - earlier[0]) / float64(last)
+	if (max(high, earlier[last])-min(low, earlier[0]))/width > 500 {
+		return nil
+	}
+	edges := slices.Clone(earlier)
+	for i := 1.0; edges[0] > low; i++ {
+		edges = slices.Insert(edges, 0, tidy(earlier[0]-i*width, width))
+	}
+	for i := 1.0; edges[len(edges)-1] < high; i++ {
+		edges = append(edges, tidy(earlier[last]+i*width, width))
+	}
+	return edges
+}
+
+// tidy removes the rounding that would put a value such as 0.3 below the edge 3×0.1.
+func tidy(edge, width float64) float64 {
+	decimals := max(0, 9-int(math.Floor(math.Log10(width))))
+	tidied, _ := strconv.ParseFloat(strconv.FormatFloat(edge, 'f', decimals, 64), 64)
+	return tidied
 }
 
 func countBins(sorted, edges []float64) []float64 {

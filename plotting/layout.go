@@ -3,6 +3,7 @@ package plotting
 import (
 	"errors"
 	"image/color"
+	"math"
 	"slices"
 	"strings"
 
@@ -59,6 +60,7 @@ func (f *Figure) drawChart(c draw.Canvas) error {
 		return errNoRoom
 	}
 	fitText(&p, c.Size())
+	xLabel, yLabel := takeLogLabel(&p.X), takeLogLabel(&p.Y)
 	if f.aspect > 0 {
 		c = cropToAspect(c, p.DataCanvas(c).Size(), vg.Length(f.aspect))
 	}
@@ -67,11 +69,28 @@ func (f *Figure) drawChart(c draw.Canvas) error {
 		return errNoRoom
 	}
 	p.Draw(c)
+	style := p.X.Label.TextStyle
+	c.FillText(style, vg.Point{X: data.Center().X, Y: c.Min.Y + style.FontExtents().Descent}, xLabel)
+	style = p.Y.Label.TextStyle
+	style.Rotation += math.Pi / 2
+	c.FillText(style, vg.Point{X: c.Min.X + style.Height(yLabel) - style.FontExtents().Descent, Y: data.Center().Y}, yLabel)
 	if f.bar != nil {
 		data.Min.X, data.Max.X = c.Max.X, c.Max.X+f.bar.width()
 		f.bar.draw(data)
 	}
 	return nil
+}
+
+// takeLogLabel returns the label of a log axis, and leaves blank lines in its
+// place. gonum would look for it at the axis's arithmetic middle, and shrink
+// the chart to make room there.
+func takeLogLabel(axis *plot.Axis) string {
+	label := axis.Label.Text
+	if !isLog(axis) || label == "" || axis.Label.Position != draw.PosCenter {
+		return ""
+	}
+	axis.Label.Text = strings.Repeat(" \n", len(axis.Label.TextStyle.Handler.Lines(label)))
+	return label
 }
 
 func roomy(c draw.Canvas) bool { return c.Size().X >= 20 && c.Size().Y >= 20 }

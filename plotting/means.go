@@ -33,6 +33,7 @@ func Timing(curves ...*experiment.Curve) *Figure {
 	return meanChart("Timing", "seconds per trial", "has no times", curves, func(p experiment.Point) experiment.Mean { return p.Seconds })
 }
 
+// meanChart draws one mean of each point. Lacking says what is wrong with a curve that has none.
 func meanChart(function, yLabel, lacking string, curves []*experiment.Curve, mean func(experiment.Point) experiment.Mean) *Figure {
 	f := curveChart(function, yLabel, curves).LogY()
 	var zeros bool
@@ -42,7 +43,7 @@ func meanChart(function, yLabel, lacking string, curves []*experiment.Curve, mea
 		for _, point := range points {
 			undecided += point.Undecided
 			if m := mean(point); m.Known() {
-				f.y.include(m.Value, m.High)
+				f.y.include(m.Value, m.Low, m.High)
 				zeros, known = zeros || m.Value == 0, known+1
 			}
 		}

@@ -40,7 +40,7 @@ func Phase(diagram *experiment.Diagram) *Figure {
 	f.addCells(grid, &colorBar{label: "probability of exact recovery", high: 1, ramp: sequential})
 	f.addBoundaries(diagram, columns, rows)
 	if undecided > 0 {
-		f.addOverCells(fmt.Sprintf("has undecided trials (%d in all), which the colour leaves out of the successes", undecided), open)
+		f.addOverCells(fmt.Sprintf("has undecided trials (%d in all), not counted as recovered", undecided), open)
 	}
 	if slices.ContainsFunc(grid.values, math.IsNaN) {
 		f.Note("Grey cells have no trials.")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planted/planted/internal/atomicfile"
 	"github.com/planted/planted/plotting/internal/canvas"
+	"github.com/planted/planted/stdlib/experiment"
 )
 
 const (
@@ -19,10 +20,16 @@ const (
 
 // Save writes the figure in the format that path ends in: .png, .svg or .pdf.
 // If it fails, an existing file is left as it was.
+//
+// One shard of a study writes nothing, as it has only its share of the trials;
+// the run that merges the shards saves the figure.
 func (f *Figure) Save(path string) error {
 	picture, err := f.Encode(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
 	if err != nil {
 		return fmt.Errorf("saving %s: %w", path, err)
+	}
+	if experiment.InShard() {
+		return nil
 	}
 	return atomicfile.WriteBytes(path, picture)
 }

@@ -104,9 +104,9 @@ func (l Log) Ticks(low, high float64) []plot.Tick {
 	}
 	first, last := int(math.Floor(math.Log10(low))), int(math.Ceil(math.Log10(high)))
 	stride := 1
-	for _, stride = range []int{1, 2, 5, 10, 20, 50, 100, 200} {
-		if (last-first-1)/stride <= most {
-			break
+	for _, wider := range []int{2, 5, 10, 20, 50, 100, 200} {
+		if inside := last - first - 1; inside/stride > most && inside/wider >= 2 {
+			stride = wider
 		}
 	}
 	var ticks []plot.Tick
