@@ -6,6 +6,7 @@ import pkg "github.com/planted/planted/plotting"
 
 func valuesOfGithubComPlantedPlantedPlotting() map[string]any {
 	return map[string]any{
+		"Covariance":   pkg.Covariance,
 		"ErrorRate":    pkg.ErrorRate,
 		"FailureRate":  pkg.FailureRate,
 		"Figure":       (*pkg.Figure)(nil),
