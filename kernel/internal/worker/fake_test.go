@@ -114,7 +114,7 @@ func (f *fake) cells(ctx context.Context) map[string]func() any {
 			return fmt.Sprint(child.Process.Pid)
 		},
 		"unlock":   do(func() { fmt.Print("last words"); new(sync.Mutex).Unlock() }),
-		"overflow": do(func() { debug.SetMaxStack(1 << 20); recurse(0) }),
+		"overflow": func() any { debug.SetMaxStack(1 << 20); return recurse(0) },
 		"panic":    do(func() { go panic(errors.New("in a goroutine")); select {} }),
 		"exit":     do(func() { os.Exit(7) }),
 		"kill":     do(func() { self, _ := os.FindProcess(os.Getpid()); _ = self.Kill(); select {} }),

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -29,9 +30,6 @@ type Workspace interface {
 	Inspect(code string, cursor int) (help string, found bool)
 }
 
-// crashOutput keeps the collector from closing descriptor 2.
-var crashOutput os.File
-
 // Serve is the whole life of a process that an [Engine] started. It takes over
 // the standard streams, and ends the process when the engine goes away.
 func Serve(open func() Workspace) error {
@@ -44,8 +42,10 @@ func Serve(open func() Workspace) error {
 	}
 	// Printing to a kernel that was killed must not end this process before its children.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// The collector would close descriptors 0 and 2 once their files are replaced.
+	defer runtime.KeepAlive([]os.File{*os.Stdin, *os.Stderr})
 	// Replacing the file in place also redirects log, which holds the pointer already.
-	crashOutput, *os.Stderr = *os.Stderr, *platform.Inherit(stderr, "/dev/stderr")
+	*os.Stderr = *platform.Inherit(stderr, "/dev/stderr")
 
 	c := &child{
 		link:      newLink(platform.Inherit(requests, "requests"), platform.Inherit(events, "events")),
