@@ -107,10 +107,10 @@ func (c *Chain) tridiagonal() *sparse.Symmetric {
 }
 
 // alternating is a Factor with the signs of its odd rows and columns reversed.
-type alternating struct{ Factor }
+type alternating struct{ *Groups }
 
 // newAlternating takes over f, whose equations it changes.
-func newAlternating(f Factor) alternating {
+func newAlternating(f *Groups) alternating {
 	equations := f.Null().Equations
 	for at, j := range equations.Index {
 		equations.Value[at] *= parity(int(j))
@@ -119,23 +119,25 @@ func newAlternating(f Factor) alternating {
 }
 
 func (a alternating) Color(x []float64, cols int) {
-	a.Factor.Color(x, cols)
+	a.Groups.Color(x, cols)
 	negateOddRows(x, cols)
 }
 
 func (a alternating) Whiten(x []float64, cols int) {
 	negateOddRows(x, cols)
-	a.Factor.Whiten(x, cols)
+	a.Groups.Whiten(x, cols)
 }
 
 func (a alternating) Solve(dst, x []float64, cols int) {
 	copy(dst, x)
 	a.Whiten(dst, cols)
-	a.Factor.Whiten(dst, cols) // the inner whitening is symmetric
+	a.Groups.Whiten(dst, cols) // the inner whitening is symmetric
 	negateOddRows(dst, cols)
 }
 
-func (a alternating) Precision(i, j int) float64 { return parity(i+j) * a.Factor.Precision(i, j) }
+func (a alternating) Precision(i, j int) float64 { return parity(i+j) * a.Groups.Precision(i, j) }
+
+func (a alternating) Load(_, j int) float64 { return parity(j) }
 
 func parity(j int) float64 { return float64(1 - 2*(j%2)) }
 

@@ -17,6 +17,7 @@ import (
 // It holds the Cholesky factor of S + NNᵀ, where S is the given matrix on a unit
 // diagonal and N an orthonormal basis of the null space of S. Unlike pivots and
 // eigenvectors that factor is unique, so a rounding error cannot change a draw.
+// Its inverse serves as R⁻, and also steers a search towards the range.
 type Dense struct {
 	// Inverse is R⁻, row by row.
 	Inverse []float64
@@ -69,7 +70,6 @@ func (d *Dense) Whiten(x []float64, cols int) {
 		for i, deviation := range d.Deviation {
 			v[i] *= unlessZero(reciprocal, deviation)
 		}
-		removeSpan(v, d.basis)
 		if d.ofPrecision {
 			bi.Dtrmv(blas.Upper, blas.NoTrans, blas.NonUnit, n, d.factor, n, v, 1)
 		} else {

@@ -36,6 +36,17 @@ type Graphical interface {
 	Graph() *sparse.Symmetric
 }
 
+// Factored is a Factor whose precision is block diagonal, with a matrix of low
+// rank off the diagonal of each block: Σ Weights[l]·Load(l, i)·Load(l, j).
+type Factored interface {
+	// Block returns the number of the block of vertex j.
+	Block(j int) int
+	// Weights returns the weights of a block's factors.
+	Weights(block int) []float64
+	// Load returns the loading of vertex j on factor l of its block.
+	Load(l, j int) float64
+}
+
 // NullSpace lists what every vector in the range of a Factor satisfies.
 type NullSpace struct {
 	// Fixed lists the entries of zero variance.

@@ -13,6 +13,7 @@ type Groups struct {
 	Rho     float64
 	Members [][]int32 // ascending within each group
 	group   []int32
+	shared  []float64 // for each group, the precision between two members
 	null    *NullSpace
 }
 
@@ -36,6 +37,10 @@ func NewGroups(n int, batch []int, rho float64) (*Groups, error) {
 	if !(math.Abs(rho) <= 1 && g.MeanVariance(largest) >= 0) {
 		return nil, fmt.Errorf("rho is %v, but must be between %v and 1 when %d vertices share a factor",
 			rho, -1/float64(max(1, largest-1)), largest)
+	}
+	for _, members := range g.Members {
+		_, shared := g.Split(len(members))
+		g.shared = append(g.shared, shared)
 	}
 	g.null = g.nullSpace()
 	return g, nil
@@ -72,8 +77,14 @@ func (g *Groups) nullSpace() *NullSpace {
 	return null
 }
 
-// Of returns the number of the group of vertex j.
-func (g *Groups) Of(j int) int { return int(g.group[j]) }
+// Block implements Factored.
+func (g *Groups) Block(j int) int { return int(g.group[j]) }
+
+// Weights implements Factored.
+func (g *Groups) Weights(block int) []float64 { return g.shared[block : block+1] }
+
+// Load implements Factored.
+func (g *Groups) Load(int, int) float64 { return 1 }
 
 // Order implements Factor.
 func (g *Groups) Order() int { return len(g.group) }
@@ -110,11 +121,10 @@ func (g *Groups) Precision(i, j int) float64 {
 	if g.group[i] != g.group[j] {
 		return 0
 	}
-	own, shared := g.Split(len(g.Members[g.group[i]]))
 	if i == j {
-		return own + shared
+		return unlessZero(reciprocal, 1-g.Rho) + g.shared[g.group[i]]
 	}
-	return shared
+	return g.shared[g.group[i]]
 }
 
 // apply multiplies by the matrix that has f of each nonzero eigenvalue.

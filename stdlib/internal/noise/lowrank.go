@@ -15,6 +15,7 @@ type LowRank struct {
 	Tau     float64
 	Values  []float64
 	Vectors [][]float64
+	weights []float64
 	n       int
 }
 
@@ -62,10 +63,20 @@ func (l *LowRank) diagonalise(u *mat.Dense, b *mat.SymDense) error {
 		}
 		if math.Abs(value) > 1e-15 {
 			l.Values, l.Vectors = append(l.Values, value), append(l.Vectors, mat.Col(nil, e, &vectors))
+			l.weights = append(l.weights, l.Tau*value)
 		}
 	}
 	return nil
 }
+
+// Block implements Factored.
+func (l *LowRank) Block(int) int { return 0 }
+
+// Weights implements Factored.
+func (l *LowRank) Weights(int) []float64 { return l.weights }
+
+// Load implements Factored.
+func (l *LowRank) Load(e, j int) float64 { return l.Vectors[e][j] }
 
 // Order implements Factor.
 func (l *LowRank) Order() int { return l.n }

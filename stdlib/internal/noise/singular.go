@@ -14,7 +14,7 @@ import (
 )
 
 // prepareSingular factors and inverts the matrix in d.factor, which has a unit
-// diagonal, on the complement of its null space.
+// diagonal, after giving its null space unit variance.
 func (d *Dense) prepareSingular(ctx context.Context) error {
 	n := d.Order()
 	done := make(chan struct{})
@@ -34,12 +34,10 @@ func (d *Dense) prepareSingular(ctx context.Context) error {
 	if !(variance <= 100*rankTolerance(n)) {
 		return sparse.ErrIndefinite
 	}
-	addProjector(d.factor, 1, d.basis, n)
-	if err := d.invert(ctx); err != nil {
-		return err
+	if m := len(d.basis) / n; m > 0 {
+		blas64.Implementation().Dgemm(blas.Trans, blas.NoTrans, n, n, m, 1, d.basis, n, d.basis, n, 1, d.factor, n)
 	}
-	addProjector(d.Inverse, -1, d.basis, n)
-	return nil
+	return d.invert(ctx)
 }
 
 // nullBasis returns orthonormal rows that span the null space of s, which it overwrites.
@@ -91,12 +89,6 @@ func largestForm(s, basis []float64, n int) float64 {
 		return math.Inf(1)
 	}
 	return floats.Norm(form, math.Inf(1))
-}
-
-func addProjector(a []float64, sign float64, basis []float64, n int) {
-	if m := len(basis) / n; m > 0 {
-		blas64.Implementation().Dgemm(blas.Trans, blas.NoTrans, n, n, m, sign, basis, n, basis, n, 1, a, n)
-	}
 }
 
 // setNull records the null space, along which up to the given variance was discarded.

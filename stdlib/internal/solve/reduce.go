@@ -1,0 +1,67 @@
+package solve
+
+import "slices"
+
+// maxFactoredReduction is the size up to which comparing all pairs of vertices is worth its time.
+const maxFactoredReduction = 64
+
+// reduce excludes labels that the minimum can do without, and leaves p standing
+// at allowed labels. It reports false if no labeling is feasible.
+func (s *search) reduce(p *problem) bool {
+	if !p.propagate() || !p.settle() {
+		return false
+	}
+	if p.alternatives() == 0 {
+		return true
+	}
+	s.descend(p)
+	if !p.constrained() && (p.factored == nil || p.len() <= maxFactoredReduction) {
+		s.excludeDominated(p)
+	}
+	return true
+}
+
+// excludeDominated excludes each change that costs something whatever the other
+// vertices do. With constraints that would be wrong: a costly change may be the
+// only way to meet them.
+func (s *search) excludeDominated(p *problem) {
+	stale := slices.Repeat([]bool{true}, p.len())
+	for again := true; again && !s.cancelled(); {
+		again = false
+		for j := range stale {
+			if !stale[j] {
+				continue
+			}
+			stale[j] = false
+			for a, allowed := range p.domain(j) {
+				if !allowed || a == p.labels[j] {
+					continue
+				}
+				if others, dominated := p.dominated(j, a); dominated {
+					p.exclude(j, a)
+					for _, i := range others {
+						stale[i] = true
+					}
+					again = true
+				}
+			}
+			s.collect(p)
+		}
+	}
+}
+
+// dominated reports whether giving j label a can never beat keeping its label, and returns j's neighbours.
+func (p *problem) dominated(j, a int) ([]int32, bool) {
+	others, effects := p.interact(j, p.labels[j], a)
+	k, least := p.K, p.row(j)[a]
+	for e, i := range others {
+		worst := 0.0
+		for c, allowed := range p.allowed[int(i)*k:][:k] {
+			if allowed {
+				worst = min(worst, effects[e*k+c])
+			}
+		}
+		least += worst
+	}
+	return others, least >= 0
+}

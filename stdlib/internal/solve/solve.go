@@ -1,0 +1,152 @@
+package solve
+
+import (
+	"context"
+	"math"
+
+	"github.com/planted/planted/stdlib/internal/noise"
+)
+
+// DefaultBudget is the work after which a search gives up. A unit is about one multiplication and addition.
+const DefaultBudget = 4_000_000_000
+
+// Options steer Solve.
+type Options struct {
+	Start  []int // labels to begin from; nil for the nearest centres
+	Budget int   // 0 for DefaultBudget
+}
+
+// Result is a labeling, and what is known about it.
+type Result struct {
+	Labels []int
+	// Gap bounds how far the objective of Labels is above the minimum. It may be +Inf.
+	Gap float64
+	// Optimal is set if Labels are proved to minimise the objective.
+	Optimal bool
+	// Exhausted is set if the budget ran out.
+	Exhausted bool
+	Method    string
+	Work      int
+}
+
+func proved(labels []int, method string) Result {
+	return Result{Labels: labels, Optimal: true, Method: method}
+}
+
+// Solve minimises the objective. If it finds no labeling on the support, the error is an *Unexplained.
+func (s *Solver) Solve(ctx context.Context, options Options) (Result, error) {
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	if result, ok := s.direct(ctx); ok {
+		return result, ctx.Err()
+	}
+	return s.searchWith(s.newSearch(ctx, options.Budget), options.Start)
+}
+
+// direct applies an exact method that needs no search, if the structure has one.
+func (s *Solver) direct(ctx context.Context) (Result, bool) {
+	if s.Noise.Rows.Null() != nil || s.allowed != nil {
+		return Result{}, false
+	}
+	s.labels = sized(s.labels, s.N)
+	switch rows := s.Noise.Rows.(type) {
+	case noise.Identity:
+		if s.Sizes == nil {
+			return proved(s.Nearest(), "nearest centre"), true
+		}
+		return s.transported(ctx), true
+	case *noise.Groups:
+		if s.Sizes != nil && len(rows.Members) == 1 { // the sizes fix the factor's term
+			return s.transported(ctx), true
+		}
+		if s.Sizes == nil && s.K == 2 {
+			for _, members := range rows.Members {
+				own, shared := rows.Split(len(members))
+				s.sorter.solve(s.labels, s.y, members, s.Centers[1], shared/own)
+			}
+			return proved(s.labels, "sorting"), true
+		}
+	case *noise.Chain:
+		if s.Sizes == nil && s.K <= math.MaxUint8 {
+			s.chain.solve(ctx, s, rows)
+			return proved(s.labels, methodNames[dynamicProgramming]), true
+		}
+	}
+	return Result{}, false
+}
+
+func (s *Solver) transported(ctx context.Context) Result {
+	s.transport.solve(ctx, s.labels, s.distances(), s.Sizes)
+	return proved(s.labels, methodNames[transportation])
+}
+
+func (s *Solver) searchWith(search *search, start []int) (Result, error) {
+	defer search.finish()
+	root := s.root(start)
+	best := root.current()
+	best.merge(search.complete(root.clone(), best.value))
+	return s.conclude(search, root, best)
+}
+
+// conclude turns the outcome of a search of the whole problem into a result.
+func (s *Solver) conclude(search *search, root *problem, best outcome) (Result, error) {
+	if search.err != nil {
+		return Result{}, search.err
+	}
+	if best.labels == nil {
+		return Result{}, s.unexplained(search, root, math.IsInf(best.bound, 1))
+	}
+	result := Result{Labels: s.export(root, best.labels), Gap: best.value - best.bound, Method: search.describe(), Work: search.used}
+	if result.Gap <= search.slack {
+		result.Gap, result.Optimal = 0, true
+	}
+	result.Exhausted = !result.Optimal && search.stopped()
+	return result, nil
+}
+
+// root returns the whole problem, standing at start.
+func (s *Solver) root(start []int) *problem {
+	if start == nil {
+		start = s.Nearest()
+	}
+	k := s.K
+	p := &problem{
+		Form: s.Form, links: s.links(), scratch: new(scratch), sizes: s.Sizes,
+		vertex: s.blockOrder(), labels: make([]int, s.N), change: make([]float64, s.N*k), allowed: make([]bool, s.N*k),
+	}
+	s.changes = sized(s.changes, s.N*k)
+	s.fillChanges(s.changes, start)
+	for j, v := range p.vertex {
+		p.labels[j] = start[v]
+		for a := range k {
+			p.change[j*k+a] = s.changes[int(v)*k+a]
+			p.allowed[j*k+a] = s.allowed == nil || s.allowed[int(v)*k+a]
+		}
+	}
+	p.equations = s.equations(p.vertex)
+	return p
+}
+
+// blockOrder lists the vertices so that each block of a factored precision is contiguous.
+func (f *Form) blockOrder() []int32 {
+	order := make([]int32, 0, f.N)
+	if groups, ok := f.Noise.Rows.(*noise.Groups); ok {
+		for _, members := range groups.Members {
+			order = append(order, members...)
+		}
+	}
+	for j := len(order); j < f.N; j++ {
+		order = append(order, int32(j))
+	}
+	return order
+}
+
+// export returns labels of the root problem in the order of the vertices.
+func (s *Solver) export(root *problem, labels []int) []int {
+	s.labels = sized(s.labels, s.N)
+	for j, v := range root.vertex {
+		s.labels[v] = labels[j]
+	}
+	return s.labels
+}
