@@ -106,7 +106,6 @@ func serve(role string, args []string) error {
 		var cost time.Duration
 		switch orders.Text() {
 		case "run":
-			answer = nil
 			runtime.GC() // Python, too, frees the last answer before the next run
 			start := time.Now()
 			answer = work()

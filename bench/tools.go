@@ -21,7 +21,7 @@ import (
 var peerScripts embed.FS
 
 var peerPackages = []string{
-	"python", "numpy", "scipy", "libblas=*=*openblas", "numba", "scikit-learn", "python-igraph", "pyscipopt", "ipykernel", "jupyter_client", "psutil",
+	"python", "numpy", "scipy", "libblas=*=*openblas", "numba", "scikit-learn", "python-igraph", "pyscipopt>=6", "ipykernel", "jupyter_client", "psutil",
 }
 
 // tools is the programs that the rows run, and a scratch folder.

@@ -77,11 +77,6 @@ func (f *Figure) Note(text string) *Figure {
 	return f
 }
 
-// NoLegend removes the legend's entries so far, in every panel.
-func (f *Figure) NoLegend() *Figure {
-	return f.eachChart(func(f *Figure) { f.legend = nil })
-}
-
 // Size sets the width and height in inches, each from 1 to 40.
 func (f *Figure) Size(width, height float64) *Figure {
 	if !(min(width, height) >= 1 && max(width, height) <= maxInches) {

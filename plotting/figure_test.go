@@ -80,6 +80,7 @@ func TestWhatIsNotDrawnIsCounted(t *testing.T) {
 		"Partial result: 5 of 8":         Recovery(open),
 		"undecided (2 trials)":           Recovery(open, none),
 		"100 (not proved), off the":      Recovery(open),
+		"second":                         Line(nil, []float64{1}).Named("a").HLine(0).Named("b").Legend("", "second"),
 		"block of 2×1":                   Heatmap(mat.NewVecDense(501, nil)),
 		"wrong: 2 of 2":                  Observations(mat.NewDense(2, 3, nil), []int{0, 1}, []int{1, 0}),
 		"Align, 0 would be wrong":        Observations(mat.NewDense(2, 1, nil), []int{0, 1}, []int{1, 0}),

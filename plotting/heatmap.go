@@ -69,7 +69,9 @@ func Covariance(noise covariance.Covariance) *Figure {
 	if p > 1 {
 		index = fmt.Sprintf("%d × vertex + coordinate", p)
 	}
-	return Heatmap(noise.Matrix()).XLabel(index).YLabel(index).ColorLabel("covariance")
+	f := Heatmap(noise.Matrix()).XLabel(index).YLabel(index).ColorLabel("covariance")
+	f.bar.low = min(f.bar.low, 0) // so that only independence looks like independence
+	return f
 }
 
 // dims returns the shape of m, which is refused if it is nil.

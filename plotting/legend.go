@@ -19,6 +19,25 @@ const (
 	legendSpacing    vg.Length = 12
 )
 
+// Legend renames the first entries of the legend, in order: for example, the
+// labels of [Observations]. An empty name removes its entry.
+func (f *Figure) Legend(names ...string) *Figure {
+	f.needAxes("Legend")
+	if len(names) > len(f.legend) {
+		refuse("Legend: there are %d names for %d entries", len(names), len(f.legend))
+	}
+	for i, name := range names {
+		f.legend[i].name = name
+	}
+	f.legend = slices.DeleteFunc(f.legend, func(entry legendEntry) bool { return entry.name == "" })
+	return f
+}
+
+// NoLegend removes the legend's entries so far, in every panel.
+func (f *Figure) NoLegend() *Figure {
+	return f.eachChart(func(f *Figure) { f.legend = nil })
+}
+
 // legend is a key that flows in centred rows under the chart.
 type legend []legendEntry
 

@@ -34,14 +34,17 @@ func Render(value any) (bundle Bundle, err error) {
 			err = fmt.Errorf("cannot display the %T: %w", value, err)
 		}
 	}()
-	return render(value, brief)
+	return render(value)
 }
 
-func render(value any, room limits) (Bundle, error) {
+func render(value any) (Bundle, error) {
 	const maxRedirections = 20
+	room := brief
 	for range maxRedirections {
 		if v := reflect.ValueOf(value); v.Kind() == reflect.Pointer && v.IsNil() {
 			return textBundle(fmt.Sprintf("(%T)(nil)", value)), nil
+		} else if v.Kind() == reflect.Struct && !showsItself(v.Type()) && showsItself(reflect.PointerTo(v.Type())) {
+			value = addressable(v).Addr().Interface() // as after "var m mat.Dense"
 		}
 		switch v := value.(type) {
 		case all:
@@ -72,11 +75,7 @@ func renderByKind(value any, room limits) (Bundle, error) {
 	case mat.Matrix:
 		return matrixGrid(v).bundle(room), nil
 	}
-	v := reflect.ValueOf(value)
-	if v.Kind() == reflect.Struct && showsItself(reflect.PointerTo(v.Type())) { // as after "var m mat.Dense"
-		return render(addressable(v).Addr().Interface(), room)
-	}
-	if isRecords(v) {
+	if v := reflect.ValueOf(value); isRecords(v) {
 		return recordsGrid(addressable(v), room).bundle(room), nil
 	}
 	return textBundle(format(value, room)), nil
@@ -84,7 +83,7 @@ func renderByKind(value any, room limits) (Bundle, error) {
 
 // showsItself reports whether values of type t have a better display than their fields.
 func showsItself(t reflect.Type) bool {
-	return t == reflect.TypeFor[*plot.Plot]() ||
+	return t == reflect.TypeFor[*plot.Plot]() || t == reflect.TypeFor[*plotting.Figure]() ||
 		t.Implements(reflect.TypeFor[Displayer]()) ||
 		t.Implements(reflect.TypeFor[report.Summarizer]()) ||
 		t.Implements(reflect.TypeFor[mat.Matrix]())

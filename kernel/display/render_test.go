@@ -126,7 +126,7 @@ func TestStructsAreATableWithEveryField(t *testing.T) {
 		took time.Duration
 		rate float64
 	}
-	got := shown(t, []*run{{"a", time.Second, 1.0 / 3}, nil}, mimeText)
+	got := shown(t, []*run{{Name: "a", took: time.Second, rate: 1.0 / 3}, nil}, mimeText)
 	if want := "   Name   took   rate\n0  a      1s     0.3333333333333333\n1  <nil>  <nil>  <nil>"; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
@@ -185,7 +185,7 @@ func TestPictures(t *testing.T) {
 
 type endless struct{}
 
-func (e endless) Display() any { return e }
+func (e *endless) Display() any { return *e }
 
 type broken struct{}
 

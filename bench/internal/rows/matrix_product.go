@@ -3,6 +3,7 @@ package rows
 import (
 	"gonum.org/v1/gonum/mat"
 
+	_ "github.com/planted/planted/internal/fastblas" // as the library and the kernel have it
 	"github.com/planted/planted/stdlib/experiment"
 )
 

@@ -1,0 +1,13 @@
+package rows
+
+// These rows have no Go side: their scripts drive both kernels through one Jupyter client.
+func init() {
+	register(
+		Row{Name: "kernel-start", Work: "start to first result", Peer: "ipykernel", Goal: 4, Agree: within(0)},
+		Row{Name: "kernel-cell", Work: "a trivial cell", Peer: "ipykernel", Goal: 2, Agree: within(0)},
+		Row{Name: "kernel-complete", Work: "a completion", Peer: "ipykernel", Goal: 2, Agree: within(0)},
+		Row{Name: "kernel-memory", Work: "idle memory, all processes", Peer: "ipykernel", Goal: 1 / 1.5, CostsBytes: true, Agree: within(0)},
+		Row{Name: "interpreted-loop", Work: "a numeric loop in a cell, 2 million rounds", Peer: "CPython", Size: 2_000_000, Agree: within(1e-12)},
+		Row{Name: "interpreted-calls", Work: "a million calls of a cell's function", Peer: "CPython", Size: 1_000_000, Agree: within(1e-12)},
+	)
+}
