@@ -2,6 +2,7 @@ package rows
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -59,12 +60,13 @@ func (in Inputs) load(name string) (values []float64, shape []int) {
 	file := must(os.Open(in.path(name)))
 	defer func() { check(file.Close()) }()
 	array := must(npy.NewReader(bufio.NewReader(file)))
-	if array.Header.Descr.Type == "<i8" {
+	err := array.Read(&values)
+	if errors.Is(err, npy.ErrTypeMismatch) {
 		var whole []int64
-		check(array.Read(&whole))
-		return convert[float64](whole), array.Header.Descr.Shape
+		err = array.Read(&whole)
+		values = convert[float64](whole)
 	}
-	check(array.Read(&values))
+	check(err)
 	return values, array.Header.Descr.Shape
 }
 
