@@ -1,0 +1,92 @@
+package realize
+
+import (
+	"fmt"
+	"go/types"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planted/planted/kernel/internal/rtype"
+)
+
+func (r *Types) fields(t *types.Struct) []reflect.StructField {
+	fields := make([]reflect.StructField, t.NumFields())
+	for i := range fields {
+		field := t.Field(i)
+		fields[i] = reflect.StructField{
+			Name: field.Name(), PkgPath: Qualifier(field), Type: r.Of(field.Type()),
+			Tag: reflect.StructTag(t.Tag(i)), Anonymous: field.Embedded(),
+		}
+	}
+	return fields
+}
+
+func (r *Types) structLiteral(t *types.Struct) reflect.Type {
+	fields := r.fields(t)
+	if !slices.ContainsFunc(fields, func(f reflect.StructField) bool { return f.Anonymous }) {
+		return reflect.StructOf(fields)
+	}
+	texts := make([]string, len(fields))
+	for i, field := range fields {
+		if texts[i] = field.Type.String(); !field.Anonymous {
+			texts[i] = field.Name + " " + texts[i]
+		}
+		if field.Tag != "" {
+			texts[i] += " " + strconv.Quote(string(field.Tag))
+		}
+	}
+	return r.declare(t, rtype.Declaration{String: "struct { " + strings.Join(texts, "; ") + " }"})
+}
+
+func (r *Types) required(t *types.Interface) (required []rtype.Signature) {
+	for method := range t.Methods() {
+		required = append(required, r.signature(method))
+	}
+	return required
+}
+
+func (r *Types) interfaceLiteral(t *types.Interface) reflect.Type {
+	if t.NumMethods() == 0 {
+		return reflect.TypeFor[any]()
+	}
+	var texts []string
+	for _, method := range r.required(t) {
+		text := method.Name + strings.TrimPrefix(method.Type.String(), "func")
+		if method.PkgPath != "" {
+			text = method.PkgPath + "." + text
+		}
+		texts = append(texts, text)
+	}
+	return r.declare(t, rtype.Declaration{String: "interface { " + strings.Join(texts, "; ") + " }"})
+}
+
+// typeArguments spells the brackets of an instance's name as the compiler does.
+func (r *Types) typeArguments(t *types.Named) string {
+	var texts []string
+	for arg := range t.TypeArgs().Types() {
+		texts = append(texts, qualified(r.Of(arg)))
+	}
+	if texts == nil {
+		return ""
+	}
+	return "[" + strings.Join(texts, ",") + "]"
+}
+
+// qualified is t.String with whole import paths.
+func qualified(t reflect.Type) string {
+	switch {
+	case t.Name() != "" && t.PkgPath() != "":
+		return t.PkgPath() + "." + t.Name()
+	case t.Kind() == reflect.Pointer:
+		return "*" + qualified(t.Elem())
+	case t.Kind() == reflect.Slice:
+		return "[]" + qualified(t.Elem())
+	case t.Kind() == reflect.Array:
+		return fmt.Sprintf("[%d]%s", t.Len(), qualified(t.Elem()))
+	case t.Kind() == reflect.Map:
+		return "map[" + qualified(t.Key()) + "]" + qualified(t.Elem())
+	}
+	return t.String()
+}

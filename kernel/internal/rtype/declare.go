@@ -1,0 +1,98 @@
+package rtype
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Declared is a new type. It is made in steps, so that it can mention itself:
+// Declare, then SetUnderlying, then SetMethods.
+type Declared struct {
+	value, pointer descriptor
+}
+
+// Declaration is what must be known of a type before its parts exist.
+type Declaration struct {
+	String  string // as %T prints it
+	PkgPath string
+	Named   bool
+	// Shape has the kind and memory layout of the underlying type and, for a
+	// function, as many parameters and results. What it points to is immaterial.
+	Shape reflect.Type
+	// Methods is the size of the method set of a pointer to the type.
+	Methods int
+}
+
+// Declare returns a type that other types can already be built from.
+func Declare(d Declaration) *Declared {
+	t := &Declared{value: newDescriptor(d)}
+	if d.Methods > 0 {
+		t.pointer = newDescriptor(Declaration{String: "*" + d.String, PkgPath: d.PkgPath, Shape: reflect.TypeFor[*byte](), Methods: d.Methods})
+		*(**header)(unsafe.Add(unsafe.Pointer(t.pointer.header), unsafe.Sizeof(header{}))) = t.value.header
+		t.value.pointerToThis = register(unsafe.Pointer(t.pointer.header))
+	}
+	return t
+}
+
+// Type returns the declared type.
+func (t *Declared) Type() reflect.Type { return t.value.reflectType() }
+
+// SetUnderlying replaces the declaration's shape by the real underlying type.
+func (t *Declared) SetUnderlying(underlying reflect.Type) { t.value.adopt(underlying) }
+
+// descriptor is a type's header, followed in memory by the part for its kind,
+// the uncommon part, a function's parameters, and the methods.
+type descriptor struct {
+	*header
+	uncommon *uncommon
+	methods  []method
+}
+
+func newDescriptor(d Declaration) descriptor {
+	uncommonAt := descriptorSize(d.Shape.Kind())
+	methodsAt := unsafe.Sizeof(uncommon{}) + uintptr(len(parameters(d.Shape)))*unsafe.Sizeof(uintptr(0))
+	// The collector does not look inside this memory; register keeps alive what it points to.
+	memory := make([]uint64, (uncommonAt+methodsAt+uintptr(d.Methods+1)*unsafe.Sizeof(method{}))/8)
+	base := unsafe.Pointer(&memory[0])
+	id := register(base)
+
+	t := descriptor{header: (*header)(base), uncommon: (*uncommon)(unsafe.Add(base, uncommonAt))}
+	t.methods = unsafe.Slice((*method)(unsafe.Add(base, uncommonAt+methodsAt)), d.Methods)
+	*t.uncommon = uncommon{pkgPath: name{text: d.PkgPath}.offset(), methodsAt: uint32(methodsAt)}
+	// The hash only has to spread types over the runtime's tables.
+	t.hash, t.str = uint32(id)*2654435761, name{text: d.String}.offset()
+	if d.Named {
+		t.flags = flagNamed
+	}
+	t.adopt(d.Shape)
+	return t
+}
+
+// adopt copies everything from source but its identity.
+func (t descriptor) adopt(source reflect.Type) {
+	from := headerOf(source)
+	register(unsafe.Pointer(from))
+	identity := *t.header
+	size := descriptorSize(source.Kind())
+	copy(unsafe.Slice((*byte)(unsafe.Pointer(t.header)), size), unsafe.Slice((*byte)(unsafe.Pointer(from)), size))
+	t.hash, t.str, t.pointerToThis = identity.hash, identity.str, identity.pointerToThis
+	t.flags = from.flags&^(flagExtraStar|flagNamed) | flagUncommon | identity.flags&flagNamed
+
+	if in := parameters(source); len(in) > 0 {
+		copy(unsafe.Slice((**header)(unsafe.Add(unsafe.Pointer(t.uncommon), unsafe.Sizeof(uncommon{}))), len(in)), in)
+	}
+}
+
+// parameters lists a function's parameters, then its results.
+func parameters(t reflect.Type) (list []*header) {
+	if t.Kind() != reflect.Func {
+		return nil
+	}
+	for in := range t.Ins() {
+		list = append(list, headerOf(in))
+	}
+	for out := range t.Outs() {
+		list = append(list, headerOf(out))
+	}
+	return list
+}
