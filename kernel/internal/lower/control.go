@@ -1,0 +1,124 @@
+package lower
+
+import (
+	"reflect"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/planted/planted/kernel/internal/run"
+)
+
+func (l *lowering) block(position int, block *ssa.BasicBlock) {
+	if position > 0 {
+		l.emit("L%d:", position)
+	}
+	start := l.body.Len()
+	instructions := l.plan.instructions[block]
+	for i, instruction := range instructions {
+		if instruction.Pos().IsValid() {
+			l.pos = instruction.Pos()
+		}
+		switch last := instruction.(type) {
+		case *ssa.Phi, *ssa.Extract: // their registers are written by others
+		case *ssa.Jump:
+			l.jump(block, 0, l.body.Len() > start)
+		case *ssa.If:
+			l.emit("if %s {", l.condition(last.Cond))
+			l.jump(block, 0, false)
+			l.emit("}")
+			l.jump(block, 1, true)
+		case *ssa.Return:
+			for j, result := range last.Results {
+				l.emit("%s = %s", l.locals[j], l.use(result))
+			}
+			if l.body.Len() == start { // yaegi loops for ever on a return that two jumps lead to
+				l.emit("at = 0")
+			}
+			l.emit("return")
+		case *ssa.Panic:
+			l.site(false)
+			l.call(nil, l.symbol(reflect.ValueOf(run.Raise)), l.useAll(last.X))
+			l.emit("return")
+		default:
+			if l.folds(instruction, instructions[i+1]) {
+				l.plan.folded[valueOf(instruction)] = true
+				continue
+			}
+			l.instruction(instruction)
+		}
+		l.expire()
+	}
+}
+
+// folds reports whether next can spell out the value of instruction, and is alone in needing it.
+func (l *lowering) folds(instruction, next ssa.Instruction) bool {
+	v := valueOf(instruction)
+	if v == nil || l.plan.uses[v] != 1 {
+		return false
+	}
+	switch instruction := instruction.(type) {
+	case *ssa.BinOp:
+		branch, ok := next.(*ssa.If)
+		return ok && branch.Cond == v && isComparison(instruction.Op)
+	case *ssa.FieldAddr, *ssa.IndexAddr:
+		return addressOperand(next) == v && !l.isLarge(v)
+	case *packed:
+		call, ok := next.(*ssa.Call)
+		if ok && builtinName(&call.Call) == "append" && call.Call.Args[1] == v {
+			l.appended = instruction
+			return true
+		}
+	}
+	return false
+}
+
+func (l *lowering) condition(v ssa.Value) string {
+	if l.plan.folded[v] {
+		return l.binary(v.(*ssa.BinOp))
+	}
+	return l.load(v).name
+}
+
+// jump takes an edge of the graph. Each jump backwards listens for an interrupt.
+func (l *lowering) jump(from *ssa.BasicBlock, edge int, mayFallThrough bool) {
+	to := from.Succs[edge]
+	l.assignPhis(from, edge)
+	distance := l.plan.position[to] - l.plan.position[from]
+	if distance <= 0 {
+		l.poll()
+	}
+	if distance != 1 || !mayFallThrough {
+		l.emit("goto L%d", l.plan.position[to])
+	}
+}
+
+func (l *lowering) poll() {
+	l.failIf("*"+l.symbol(reflect.ValueOf(&l.machine.Alert)).name, l.machine.Poll)
+}
+
+// assignPhis gives the variables of the next block their values, all at once.
+func (l *lowering) assignPhis(from *ssa.BasicBlock, edge int) {
+	to := from.Succs[edge]
+	incoming := slices.Index(to.Preds, from)
+	var targets, sources []operand
+	for _, instruction := range to.Instrs {
+		phi, ok := instruction.(*ssa.Phi)
+		if !ok {
+			break
+		}
+		target, source := l.define(phi), l.use(phi.Edges[incoming])
+		if source == target {
+			continue
+		}
+		if slices.Contains(targets, source) { // it will have been overwritten
+			saved := l.temporary(source.typ)
+			l.emit("%s = %s", saved, source)
+			source = saved
+		}
+		targets, sources = append(targets, target), append(sources, source)
+	}
+	for i, target := range targets {
+		l.emit("%s = %s", target, sources[i])
+	}
+}

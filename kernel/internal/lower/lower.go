@@ -1,0 +1,168 @@
+// Package lower rewrites one function, in SSA form, into the subset of Go that
+// yaegi is known to run correctly.
+//
+// The subset has no declarations, literals, closures or nested expressions. It
+// is registers of compiled types and these statements, where x and y are
+// registers or constants that go/types has folded:
+//
+//	r = x             r = x op y        r = op x       r = T(x)
+//	r = *p            r = p.F           r = s[i]       r = m[k]     (and the reverse, and &)
+//	r = len(x)        r = new(T)        r, s = f(x, y)
+//	if x < y { … }    goto L            return
+//
+// All else is a call into package run. go/ssa has by then spelled out what
+// yaegi gets wrong: tuple assignments, named results, switches, loop variables,
+// method values, embedding, range over functions and generic instances.
+package lower
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"reflect"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/planted/planted/kernel/internal/rtype"
+	"github.com/planted/planted/kernel/internal/run"
+	"github.com/planted/planted/kernel/internal/split"
+)
+
+// Linker supplies what a function refers to. Its methods panic with an error if they cannot.
+type Linker interface {
+	Type(types.Type) reflect.Type
+	// Function returns a function that captures nothing, with a method's receiver as its first parameter.
+	Function(*ssa.Function) (value reflect.Value, compiled bool)
+	Closure(*ssa.Function) *run.Slot
+	// Variable returns a pointer.
+	Variable(*ssa.Global) reflect.Value
+	Position(token.Pos) split.Position
+}
+
+// lowering is the state of lowering one function.
+type lowering struct {
+	registers
+	fn      *ssa.Function
+	link    Linker
+	machine *run.Machine
+	plan    *plan
+	body    strings.Builder
+	sites   []run.Site
+	types   map[types.Type]reflect.Type
+	pos     token.Pos // of the instruction being lowered, or the last that had one
+
+	appended *packed // the elements of the next append, if they were folded into it
+}
+
+// Function lowers fn. It panics with an error if fn has an instruction with no lowering.
+func Function(fn *ssa.Function, machine *run.Machine, link Linker) run.Program {
+	l := &lowering{
+		registers: newRegisters(), fn: fn, link: link, machine: machine, plan: newPlan(fn),
+		sites: []run.Site{{}}, types: map[types.Type]reflect.Type{}, pos: fn.Pos(),
+	}
+	program := run.Program{Name: displayName(fn), Type: Signature(fn, link), Wrapper: IsWrapper(fn)}
+	for _, variable := range fn.FreeVars {
+		program.Captured = append(program.Captured, l.typeOf(variable.Type()))
+		l.values[variable] = l.parameter(l.typeOf(variable.Type()))
+	}
+	for _, parameter := range fn.Params {
+		l.values[parameter] = l.parameter(l.typeOf(parameter.Type()))
+	}
+	for result := range program.Type.Outs() {
+		l.fresh(result)
+	}
+	for i, block := range l.plan.blocks {
+		l.block(i, block)
+	}
+	program.Source, program.Symbols, program.Sites = l.source(), l.symbols, l.sites
+	return program
+}
+
+// Signature returns the type of fn as a function value.
+func Signature(fn *ssa.Function, link Linker) reflect.Type {
+	t := link.Type(fn.Signature)
+	if receiver := fn.Signature.Recv(); receiver != nil {
+		return rtype.WithReceiver(link.Type(receiver.Type()), t)
+	}
+	return t
+}
+
+// IsWrapper reports whether go/ssa made fn to adapt a method's receiver.
+func IsWrapper(fn *ssa.Function) bool {
+	kind, _, _ := strings.Cut(fn.Synthetic, " ")
+	return kind == "wrapper" || kind == "bound" || kind == "thunk"
+}
+
+func displayName(fn *ssa.Function) string {
+	if _, literal := fn.Syntax().(*ast.FuncLit); literal {
+		return "a function literal"
+	}
+	if fn.Parent() != nil { // the body of a range over a function
+		return displayName(fn.Parent())
+	}
+	if fn.Object() == nil || strings.HasPrefix(fn.Name(), "·") {
+		return ""
+	}
+	if receiver := fn.Signature.Recv(); receiver != nil {
+		name := types.TypeString(receiver.Type(), func(*types.Package) string { return "" })
+		return strings.TrimPrefix(name, "*") + "." + fn.Object().Name()
+	}
+	return fn.Object().Name()
+}
+
+func (l *lowering) source() string {
+	prologue := ""
+	if len(l.sites) > 1 {
+		prologue = "frame.At = &at\n"
+	}
+	return l.declaration() + prologue + l.body.String() + "}\n"
+}
+
+// instruction is the allow-list: each kind that is lowered, by the file that does it.
+func (l *lowering) instruction(instruction ssa.Instruction) {
+	if !l.arithmetic(instruction) && !l.memory(instruction) && !l.container(instruction) &&
+		!l.conversion(instruction) && !l.calling(instruction) && !l.channel(instruction) {
+		panic(split.Error{At: l.link.Position(l.pos), Message: fmt.Sprintf("this construct (%T) is not supported in cells", instruction)})
+	}
+}
+
+func (l *lowering) emit(format string, args ...any) {
+	fmt.Fprintf(&l.body, format, args...)
+	l.body.WriteByte('\n')
+}
+
+// site records where the next statement is, in case it fails.
+func (l *lowering) site(dereference bool) {
+	l.sites = append(l.sites, run.Site{At: l.link.Position(l.pos), Dereference: dereference})
+	l.emit("at = %d", len(l.sites)-1)
+}
+
+// failIf calls fail, which panics, if the condition holds.
+func (l *lowering) failIf(condition string, fail any, args ...operand) {
+	l.emit("if %s {", condition)
+	l.site(false)
+	l.call(nil, l.symbol(reflect.ValueOf(fail)), args)
+	l.emit("}")
+}
+
+func (l *lowering) typeOf(t types.Type) reflect.Type {
+	if l.types[t] == nil {
+		l.types[t] = l.lookUpType(t)
+	}
+	return l.types[t]
+}
+
+// lookUpType also knows the two types that go/ssa makes up.
+func (l *lowering) lookUpType(t types.Type) reflect.Type {
+	switch t := t.(type) {
+	case *types.Pointer:
+		return reflect.PointerTo(l.typeOf(t.Elem()))
+	case *types.Named:
+		if pkg := t.Obj().Pkg(); pkg != nil && pkg.Path() == "$ssa" {
+			return map[string]reflect.Type{"rangeIter": reflect.TypeFor[*run.Cursor](), "deferStack": frame.typ}[t.Obj().Name()]
+		}
+	}
+	return l.link.Type(t)
+}

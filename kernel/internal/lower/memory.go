@@ -1,0 +1,199 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/planted/planted/kernel/internal/run"
+)
+
+func (l *lowering) memory(instruction ssa.Instruction) bool {
+	switch i := instruction.(type) {
+	case *ssa.Alloc:
+		l.alloc(i)
+	case *ssa.UnOp:
+		if i.Op != token.MUL {
+			return false
+		}
+		l.emit("%s = %s", l.define(i), l.place(i.X))
+	case *ssa.Store:
+		l.emit("%s = %s", l.place(i.Addr), l.use(i.Val))
+	case *ssa.FieldAddr, *ssa.IndexAddr:
+		l.takeAddress(i.(ssa.Value))
+	case *ssa.Field:
+		l.emit("%s = %s", l.define(i), l.field(place{text: l.load(i.X).name}, i.X.Type(), i.Field))
+	default:
+		return false
+	}
+	return true
+}
+
+// place is a variable: an expression, or what the expression points to.
+type place struct {
+	text    string
+	pointer bool
+}
+
+func (p place) String() string {
+	if p.pointer {
+		return "*" + p.text
+	}
+	return p.text
+}
+
+// largeSize is the size past which a variable is reached through package run.
+// yaegi allocates room for every value that an expression passes through.
+const largeSize = 512
+
+func (l *lowering) isLarge(address ssa.Value) bool {
+	large := func(v ssa.Value) bool {
+		t := l.typeOf(v.Type())
+		return t.Kind() == reflect.Pointer && t.Elem().Size() > largeSize
+	}
+	element, ok := address.(*ssa.IndexAddr)
+	return large(address) || ok && large(element.X)
+}
+
+// inRegister reports whether v is the address of a local variable that needs no allocation of its own.
+func (l *lowering) inRegister(v ssa.Value) bool {
+	variable, ok := v.(*ssa.Alloc)
+	return ok && !variable.Heap && !l.isLarge(v)
+}
+
+func (l *lowering) alloc(variable *ssa.Alloc) {
+	t := l.typeOf(variable.Type()).Elem()
+	if l.inRegister(variable) {
+		l.values[variable] = l.fresh(t)
+		if variable.Block().Index > 0 { // elsewhere it may be in a loop
+			l.emit("%s = %s", l.values[variable], l.zero(t))
+		}
+	} else {
+		l.emit("%s = new(%s)", l.define(variable), l.typeName(t))
+	}
+	if results := resultVariables(l.fn); slices.Contains(results, ssa.Value(variable)) && l.allDefined(results) {
+		l.operate(nil, run.ResultVariables, append([]operand{frame}, l.useAll(results...)...))
+	}
+}
+
+func (l *lowering) allDefined(values []ssa.Value) bool {
+	return !slices.ContainsFunc(values, func(v ssa.Value) bool { return l.values[v].typ == nil })
+}
+
+// addressOperand returns the pointer through which an instruction reaches memory, or nil.
+func addressOperand(instruction ssa.Instruction) ssa.Value {
+	switch i := instruction.(type) {
+	case *ssa.UnOp:
+		return i.X
+	case *ssa.Store:
+		return i.Addr
+	case *ssa.FieldAddr:
+		return i.X
+	case *ssa.IndexAddr:
+		return i.X
+	}
+	return nil
+}
+
+// place returns what pointer points to. The next statement may fail because it is nil.
+func (l *lowering) place(pointer ssa.Value) place {
+	switch {
+	case l.plan.folded[pointer]:
+		return l.part(pointer)
+	case l.inRegister(pointer):
+		return place{text: l.values[pointer].name}
+	}
+	switch pointer.(type) {
+	case *ssa.Alloc, *ssa.Global, *ssa.FieldAddr, *ssa.IndexAddr:
+	default:
+		l.site(true)
+	}
+	return place{text: l.use(pointer).name, pointer: true}
+}
+
+// part returns the field or element that address selects.
+func (l *lowering) part(address ssa.Value) place {
+	if field, ok := address.(*ssa.FieldAddr); ok {
+		return l.field(l.place(field.X), pointee(field.X), field.Field)
+	}
+	element := address.(*ssa.IndexAddr)
+	var sequence operand
+	length := -1
+	if t := l.typeOf(element.X.Type()); t.Kind() == reflect.Slice {
+		sequence = l.use(element.X)
+	} else {
+		array := l.place(element.X)
+		if sequence.name, length = array.text, t.Elem().Len(); array.pointer {
+			sequence.name = "(" + array.String() + ")"
+		}
+	}
+	return place{text: sequence.name + "[" + l.checkedIndex(element, element.X, sequence, element.Index, length).name + "]"}
+}
+
+func pointee(pointer ssa.Value) types.Type {
+	return pointer.Type().Underlying().(*types.Pointer).Elem()
+}
+
+func (l *lowering) takeAddress(address ssa.Value) {
+	if !l.isLarge(address) {
+		l.emit("%s = &%s", l.define(address), l.part(address))
+		return
+	}
+	var operation run.Operation
+	var args []operand
+	switch a := address.(type) {
+	case *ssa.FieldAddr:
+		operation, args = run.FieldAddress(l.structField(pointee(a.X), a.Field).Offset, l.typeOf(pointee(a))), l.useAll(a.X)
+	case *ssa.IndexAddr:
+		sequence, length := l.use(a.X), -1
+		if sequence.typ.Kind() == reflect.Pointer {
+			length = sequence.typ.Elem().Len()
+		}
+		operation, args = run.ElementAddress, []operand{sequence, l.checkedIndex(a, a.X, sequence, a.Index, length)}
+	}
+	l.operate(l.results(address), operation, args)
+}
+
+func (l *lowering) address(of place, pointerType reflect.Type) operand {
+	register := l.temporary(pointerType)
+	if of.pointer {
+		l.emit("%s = %s", register, of.text)
+	} else {
+		l.emit("%s = &%s", register, of.text)
+	}
+	return register
+}
+
+// structField finds a field by name, as a compiled struct may differ between platforms.
+func (l *lowering) structField(structType types.Type, index int) reflect.StructField {
+	t, name := l.typeOf(structType), structType.Underlying().(*types.Struct).Field(index).Name()
+	if field, ok := t.FieldByName(name); ok && name != "_" {
+		return field
+	}
+	return t.Field(index)
+}
+
+// field selects a field of base. Reflection lets yaegi change exported fields
+// only, so any other is reached through a struct that exports it at the same offset.
+func (l *lowering) field(base place, structType types.Type, index int) place {
+	field, t := l.structField(structType, index), l.typeOf(structType.Underlying().(*types.Struct).Field(index).Type())
+	if field.IsExported() && !field.Anonymous && field.Type == t {
+		return place{text: base.text + "." + field.Name}
+	}
+	view := reflect.PointerTo(reflect.StructOf([]reflect.StructField{
+		{Name: "Before", Type: reflect.ArrayOf(int(field.Offset), reflect.TypeFor[byte]())},
+		{Name: "Field", Type: t},
+	}))
+	pointer := base.text
+	if !base.pointer || l.symbols[pointer].IsValid() {
+		pointer = l.address(base, reflect.PointerTo(l.typeOf(structType))).name
+	}
+	untyped, viewed := l.temporary(reflect.TypeFor[unsafe.Pointer]()), l.temporary(view)
+	l.emit("%s = %s(%s)", untyped, l.typeName(untyped.typ), pointer)
+	l.emit("%s = %s(%s)", viewed, l.typeName(view), untyped)
+	return place{text: viewed.name + ".Field"}
+}

@@ -1,0 +1,134 @@
+package lower
+
+import (
+	"go/constant"
+	"go/types"
+	"reflect"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// define returns the register that holds v.
+func (l *lowering) define(v ssa.Value) operand {
+	if _, ok := l.values[v]; !ok {
+		switch t := l.typeOf(v.Type()); {
+		case l.plan.crossesBlocks[v]:
+			l.values[v] = l.fresh(t)
+		case l.plan.uses[v] == 0:
+			return l.temporary(t)
+		default:
+			l.values[v] = l.borrow(t)
+		}
+	}
+	return l.values[v]
+}
+
+// use returns the operand for v, and counts this use of it.
+func (l *lowering) use(v ssa.Value) operand {
+	switch v := v.(type) {
+	case *ssa.Const:
+		return l.constant(v)
+	case *ssa.Function:
+		function, _ := l.link.Function(v)
+		return l.symbol(function)
+	case *ssa.Global:
+		return l.symbol(l.link.Variable(v))
+	case *ssa.Parameter, *ssa.FreeVar:
+		return l.values[v]
+	}
+	if l.inRegister(v) {
+		return l.address(l.place(v), l.typeOf(v.Type()))
+	}
+	register := l.define(v)
+	if l.plan.uses[v]--; l.plan.uses[v] == 0 && !l.plan.crossesBlocks[v] {
+		l.expiring = append(l.expiring, register)
+	}
+	return register
+}
+
+func (l *lowering) useAll(values ...ssa.Value) (operands []operand) {
+	for _, v := range values {
+		if v != nil {
+			operands = append(operands, l.use(v))
+		}
+	}
+	return operands
+}
+
+// load is use for the places where a symbol would be folded.
+func (l *lowering) load(v ssa.Value) operand { return l.inTemporary(l.use(v)) }
+
+func (l *lowering) inTemporary(o operand) operand {
+	if !o.symbol {
+		return o
+	}
+	register := l.temporary(o.typ)
+	l.emit("%s = %s", register, o)
+	return register
+}
+
+func (l *lowering) constant(c *ssa.Const) operand {
+	t := l.typeOf(c.Type())
+	if c.Value == nil {
+		return l.zero(t)
+	}
+	value := reflect.New(t).Elem()
+	switch {
+	case value.CanInt():
+		i, _ := constant.Int64Val(constant.ToInt(c.Value))
+		value.SetInt(i)
+	case value.CanUint():
+		u, _ := constant.Uint64Val(constant.ToInt(c.Value))
+		value.SetUint(u)
+	case value.CanFloat():
+		value.SetFloat(round(c.Value, t.Bits()))
+	case value.CanComplex():
+		z := constant.ToComplex(c.Value)
+		value.SetComplex(complex(round(constant.Real(z), t.Bits()/2), round(constant.Imag(z), t.Bits()/2)))
+	case t.Kind() == reflect.Bool:
+		value.SetBool(constant.BoolVal(c.Value))
+	default:
+		value.SetString(constant.StringVal(c.Value))
+	}
+	return l.symbol(reflect.ValueOf(value.Interface()))
+}
+
+// round gives a constant the nearest float of that many bits. No constant is −0.
+func round(c constant.Value, bits int) float64 {
+	x, _ := constant.Float64Val(constant.ToFloat(c))
+	if bits == 32 {
+		single, _ := constant.Float32Val(constant.ToFloat(c))
+		x = float64(single)
+	}
+	if x == 0 {
+		return 0
+	}
+	return x
+}
+
+// results returns the registers for the components of v. Those of a tuple are
+// the registers of the instructions that extract them; unused gives the types of the others.
+func (l *lowering) results(v ssa.Value, unused ...reflect.Type) []operand {
+	tuple, ok := v.Type().(*types.Tuple)
+	if !ok {
+		return []operand{l.define(v)}
+	}
+	registers := make([]operand, tuple.Len())
+	for _, extract := range l.plan.extracts[v] {
+		if first := registers[extract.Index]; first.typ != nil {
+			l.values[extract] = first
+		} else {
+			registers[extract.Index] = l.define(extract)
+		}
+	}
+	for i := range registers {
+		switch {
+		case registers[i].typ != nil:
+		case unused != nil:
+			registers[i] = l.temporary(unused[i])
+		default:
+			registers[i] = l.temporary(l.typeOf(tuple.At(i).Type()))
+		}
+	}
+	return registers
+}

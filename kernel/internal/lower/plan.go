@@ -1,0 +1,154 @@
+package lower
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// plan is the order in which a function's instructions are lowered, and who uses their values.
+type plan struct {
+	blocks        []*ssa.BasicBlock // in reverse postorder, so that only loops jump backwards
+	position      map[*ssa.BasicBlock]int
+	instructions  map[*ssa.BasicBlock][]ssa.Instruction
+	uses          map[ssa.Value]int
+	crossesBlocks map[ssa.Value]bool
+	extracts      map[ssa.Value][]*ssa.Extract
+	// folded values have no register: the next instruction, their only user, spells them out.
+	folded map[ssa.Value]bool
+}
+
+func newPlan(fn *ssa.Function) *plan {
+	p := &plan{
+		position: map[*ssa.BasicBlock]int{}, instructions: map[*ssa.BasicBlock][]ssa.Instruction{},
+		uses: map[ssa.Value]int{}, crossesBlocks: map[ssa.Value]bool{},
+		extracts: map[ssa.Value][]*ssa.Extract{}, folded: map[ssa.Value]bool{},
+	}
+	p.visit(fn.Blocks[0])
+	slices.Reverse(p.blocks)
+	spans := expressionSpans(fn)
+	for i, block := range p.blocks {
+		p.position[block] = i
+		p.instructions[block] = callsFirst(packArguments(block.Instrs), spans)
+		for _, instruction := range p.instructions[block] {
+			p.countUses(instruction)
+		}
+	}
+	for _, result := range resultVariables(fn) {
+		p.crossesBlocks[result] = true
+	}
+	return p
+}
+
+func (p *plan) visit(block *ssa.BasicBlock) {
+	if _, seen := p.position[block]; seen {
+		return
+	}
+	p.position[block] = 0
+	for _, next := range block.Succs { // the last ends up first, which saves a jump
+		p.visit(next)
+	}
+	p.blocks = append(p.blocks, block)
+}
+
+func (p *plan) countUses(instruction ssa.Instruction) {
+	_, isPhi := instruction.(*ssa.Phi)
+	if isPhi {
+		p.crossesBlocks[instruction.(ssa.Value)] = true
+	}
+	if extract, ok := instruction.(*ssa.Extract); ok {
+		p.noteExtract(extract)
+	}
+	for _, v := range operands(instruction) {
+		p.uses[v]++
+		if source, ok := v.(ssa.Instruction); isPhi || ok && source.Block() != instruction.Block() {
+			p.crossesBlocks[v] = true
+		}
+	}
+}
+
+func (p *plan) noteExtract(extract *ssa.Extract) {
+	if extract.Block() != extract.Tuple.(ssa.Instruction).Block() {
+		p.crossesBlocks[extract] = true
+	}
+	for _, other := range p.extracts[extract.Tuple] {
+		if other.Index == extract.Index { // they will share a register
+			p.crossesBlocks[other], p.crossesBlocks[extract] = true, true
+		}
+	}
+	p.extracts[extract.Tuple] = append(p.extracts[extract.Tuple], extract)
+}
+
+func operands(instruction ssa.Instruction) (values []ssa.Value) {
+	if arguments, ok := instruction.(*packed); ok {
+		return arguments.elements
+	}
+	for _, v := range instruction.Operands(nil) {
+		if *v != nil {
+			values = append(values, *v)
+		}
+	}
+	return values
+}
+
+// valueOf returns what an instruction computes, or nil.
+func valueOf(instruction ssa.Instruction) ssa.Value {
+	if arguments, ok := instruction.(*packed); ok {
+		return arguments.Slice
+	}
+	v, _ := instruction.(ssa.Value)
+	return v
+}
+
+// packed is the slice of a call's variadic arguments, made in one step.
+type packed struct {
+	*ssa.Slice
+	elements []ssa.Value
+}
+
+// packArguments replaces the array, stores and slicing that go/ssa makes for a variadic call.
+func packArguments(instructions []ssa.Instruction) (out []ssa.Instruction) {
+	const most = 100 // reflect limits the parameters of a function
+	isArguments := func(v ssa.Value) bool {
+		array, ok := v.(*ssa.Alloc)
+		return ok && array.Comment == "varargs" && len(*array.Referrers()) <= most
+	}
+	var elements []ssa.Value
+	for _, instruction := range instructions {
+		switch i := instruction.(type) {
+		case *ssa.Alloc:
+			if isArguments(i) {
+				continue
+			}
+		case *ssa.IndexAddr:
+			if isArguments(i.X) {
+				continue
+			}
+		case *ssa.Store:
+			if element, ok := i.Addr.(*ssa.IndexAddr); ok && isArguments(element.X) {
+				elements = append(elements, i.Val)
+				continue
+			}
+		case *ssa.Slice:
+			if isArguments(i.X) {
+				instruction, elements = &packed{i, elements}, nil
+			}
+		}
+		out = append(out, instruction)
+	}
+	return out
+}
+
+// resultVariables lists what a function returns after a recovered panic. It is
+// empty if the function defers nothing.
+func resultVariables(fn *ssa.Function) (variables []ssa.Value) {
+	if fn.Recover == nil {
+		return nil
+	}
+	for _, instruction := range fn.Recover.Instrs {
+		if load, ok := instruction.(*ssa.UnOp); ok {
+			variables = append(variables, load.X)
+		}
+	}
+	return variables
+}
