@@ -6,20 +6,44 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
+	"os"
+	"strings"
 
 	"github.com/planted/planted/kernel/display"
+	"github.com/planted/planted/kernel/internal/link"
+	"github.com/planted/planted/kernel/internal/run"
+	"github.com/planted/planted/kernel/internal/symbols"
+	"github.com/planted/planted/kernel/internal/symbols/gonum"
+	"github.com/planted/planted/kernel/internal/symbols/planted"
+	"github.com/planted/planted/kernel/internal/symbols/std"
 )
 
-// Package is a compiled Go package that cells can use.
-type Package struct{}
+// Package is a compiled Go package that cells can use. `planted build` generates them.
+type Package = symbols.Package
 
-// Workspace is the definitions and variables of one notebook.
-type Workspace struct{}
+// Workspace is the definitions and variables of one notebook. It runs one cell at a time.
+type Workspace struct {
+	extra   []Package
+	session *link.Session
+}
 
 // New returns an empty workspace with the preloaded packages and any extra ones.
-func New(extra ...Package) *Workspace { return &Workspace{} }
+func New(extra ...Package) *Workspace {
+	w := &Workspace{extra: extra}
+	w.session = w.newSession()
+	return w
+}
+
+func (w *Workspace) newSession() *link.Session {
+	return link.NewSession(symbols.NewLibrary(w.extra, planted.Packages, std.Packages, gonum.Packages))
+}
+
+// Close stops the goroutines that cells have started. Values of the types that
+// cells have declared must not be used afterwards.
+func (w *Workspace) Close() { w.session.Close() }
 
 // Cell is a piece of source to run.
 type Cell struct {
@@ -39,38 +63,45 @@ type Result struct {
 // Execute runs a cell. Cancelling ctx interrupts it; the cell sees ctx, so the
 // caller must not cancel it for any other reason. A failure is an *Error.
 func (w *Workspace) Execute(ctx context.Context, cell Cell) (Result, error) {
-	return Result{}, errors.ErrUnsupported
+	return w.executeGo(ctx, cell)
 }
 
-// Error is the failure of a cell.
-type Error struct {
-	Name      string // "CompileError", "Panic", "Error", "Exit" or "Interrupted"
-	Message   string
-	Traceback []string // the whole report as lines of plain text
-	ExitCode  int      // the argument of os.Exit, if Name is "Exit"
+func (w *Workspace) executeGo(ctx context.Context, cell Cell) (Result, error) {
+	compiled, err := w.session.Compile(cmp.Or(cell.Name, "cell"), cell.Code, cell.Parameters)
+	if err != nil {
+		return Result{}, compileError(err)
+	}
+	var result Result
+	// Rendering is part of the run, since it may call the cell's own methods.
+	failure := compiled.Run(ctx, func(values []any) { result = Result{values, render(values)} })
+	for _, warning := range compiled.UnreadErrors() {
+		fmt.Fprintln(os.Stderr, "warning:", warning)
+	}
+	if failure != nil {
+		return Result{}, runError(failure)
+	}
+	return result, nil
 }
 
-func (e *Error) Error() string { return e.Message }
-
-// Completion is the names that can replace code[Start:End].
-type Completion struct {
-	Start, End int // byte offsets
-	Matches    []Match
+// render shows one value as itself, and several side by side as text if each is
+// no more than text. Otherwise all but the last are shown at once.
+func render(values []any) *display.Bundle {
+	bundles := make([]display.Bundle, len(values))
+	var texts []string
+	for i, value := range values {
+		var err error
+		bundles[i], err = display.Render(value)
+		run.Fail(err)
+		if text, ok := bundles[i].Data["text/plain"].(string); ok && len(bundles[i].Data) == 1 {
+			texts = append(texts, text)
+		}
+	}
+	last := len(values) - 1
+	if last > 0 && len(texts) == len(values) {
+		return &display.Bundle{Data: map[string]any{"text/plain": strings.Join(texts, ", ")}}
+	}
+	for _, bundle := range bundles[:last] {
+		display.Show(bundle)
+	}
+	return &bundles[last]
 }
-
-// Match is one name that completes the code.
-type Match struct {
-	Text, Kind, Signature string
-}
-
-// Complete returns what can be typed at the byte offset cursor.
-func (w *Workspace) Complete(code string, cursor int) Completion {
-	return Completion{Start: cursor, End: cursor}
-}
-
-// Inspect returns the signature and documentation of the name at the byte offset cursor.
-func (w *Workspace) Inspect(code string, cursor int) (help string, found bool) { return "", false }
-
-// Readiness says whether a console should run code or wait for more:
-// status is "complete", "incomplete" or "invalid".
-func Readiness(code string) (status, indent string) { return "complete", "" }
