@@ -72,3 +72,11 @@ func (g *Graph) Components() [][]int {
 	slices.SortStableFunc(components, func(a, b []int) int { return len(b) - len(a) })
 	return components
 }
+
+// Padded returns g with one more vertex, which is isolated.
+func (g *Graph) Padded() *Graph {
+	offsets := make([]int, g.Order()+2)
+	copy(offsets, g.offsets)
+	offsets[len(offsets)-1] = len(g.neighbors)
+	return &Graph{offsets: offsets, neighbors: g.neighbors}
+}

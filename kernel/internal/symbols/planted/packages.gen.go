@@ -23,5 +23,6 @@ var Packages = []symbols.Package{
 	{Path: "github.com/planted/planted/stdlib/partition", Name: "partition", Data: data, Values: valuesOfGithubComPlantedPlantedStdlibPartition},
 	{Path: "github.com/planted/planted/stdlib/progress", Name: "progress", Data: data, Values: valuesOfGithubComPlantedPlantedStdlibProgress},
 	{Path: "github.com/planted/planted/stdlib/report", Name: "report", Data: data, Values: valuesOfGithubComPlantedPlantedStdlibReport},
+	{Path: "github.com/planted/planted/stdlib/sbm", Name: "sbm", Data: data, Values: valuesOfGithubComPlantedPlantedStdlibSbm},
 	{Path: "github.com/planted/planted/kernel/internal/generic/native", Name: "native", Data: data, Values: valuesOfGithubComPlantedPlantedKernelInternalGenericNative},
 }

@@ -1,0 +1,134 @@
+package sbm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/planted/planted/stdlib/network"
+)
+
+// Estimator is a method to be studied in trials. The functions whose names start with By make one.
+type Estimator struct {
+	name, key string
+	// estimate is given the model so that it may know k, and the MLE its direction.
+	estimate func(ctx context.Context, m *BlockModel, g *network.Graph, rng *rand.Rand) (*Estimate, error)
+	forecast func(*Model) float64 // nil if theory has none
+	mle      bool
+}
+
+// By returns an estimator that calls label, which must take all its randomness
+// from rng and be safe to call from several goroutines at once. To store or
+// shard its trials, give it a key with [Estimator.WithKey].
+func By(name string, label func(ctx context.Context, g *network.Graph, rng *rand.Rand) ([]int, error)) Estimator {
+	if label == nil {
+		panic(errors.New("sbm: label is nil, want a function"))
+	}
+	return Estimator{name: name, estimate: func(ctx context.Context, _ *BlockModel, g *network.Graph, rng *rand.Rand) (*Estimate, error) {
+		labels, err := label(ctx, g, rng)
+		return &Estimate{Labels: labels}, err
+	}}
+}
+
+// ByBisect returns [Bisect] as an estimator. It and its kin panic on a bad option.
+func ByBisect(options ...Option) Estimator {
+	e := builtIn("Bisect", Bisect, options, directionOption)
+	e.forecast = (*Model).BalancedForecast
+	return e
+}
+
+// BySpectral returns [Spectral] as an estimator.
+func BySpectral(options ...Option) Estimator {
+	return builtIn("Spectral", Spectral, options, directionOption)
+}
+
+// ByThreeStages returns [ThreeStages] as an estimator.
+func ByThreeStages(options ...Option) Estimator {
+	e := builtIn("ThreeStages", ThreeStages, options, directionOption, replicasOption)
+	e.forecast = (*Model).Forecast
+	return e
+}
+
+// ByMLE returns the MLE of a bisection as an estimator. A trial is decided by a
+// proof of optimality, or by any bisection that beats the planted one, and is
+// otherwise undecided.
+func ByMLE(options ...Option) Estimator {
+	e := described("MLE", options, nodesOption)
+	e.forecast, e.mle = (*Model).BalancedForecast, true
+	e.estimate = func(ctx context.Context, m *BlockModel, g *network.Graph, rng *rand.Rand) (*Estimate, error) {
+		bisection, ok := m.bisection()
+		if !ok {
+			return nil, errors.New("sbm: the MLE needs a planted bisection: two communities of one size and one probability within")
+		}
+		return extremeBisection(ctx, g, bisection.Direction(), rng, options)
+	}
+	return e
+}
+
+// ByCommunities returns [Communities], told the true number of groups, as an estimator.
+func ByCommunities(options ...Option) Estimator {
+	e := described("Communities", options, directionOption)
+	e.estimate = func(ctx context.Context, m *BlockModel, g *network.Graph, rng *rand.Rand) (*Estimate, error) {
+		return Communities(ctx, g, len(m.sizes), rng, options...)
+	}
+	return e
+}
+
+// ByLouvain returns [Louvain] as an estimator.
+func ByLouvain() Estimator {
+	return builtIn("Louvain", func(ctx context.Context, g *network.Graph, rng *rand.Rand, _ ...Option) (*Estimate, error) {
+		return Louvain(ctx, g, rng)
+	}, nil)
+}
+
+func builtIn(name string, call func(context.Context, *network.Graph, *rand.Rand, ...Option) (*Estimate, error), options []Option, allowed ...string) Estimator {
+	e := described(name, options, allowed...)
+	e.estimate = func(ctx context.Context, _ *BlockModel, g *network.Graph, rng *rand.Rand) (*Estimate, error) {
+		return call(ctx, g, rng, options...)
+	}
+	return e
+}
+
+// described returns an estimator whose key holds every setting, and whose name holds those that differ from the defaults.
+func described(name string, options []Option, allowed ...string) Estimator {
+	s, err := newSettings(options, allowed...)
+	check(err)
+	e := Estimator{name: name, key: fmt.Sprintf("%s direction=%d replicas=%d nodes=%d", name, int(s.direction), s.replicas, s.nodes)}
+	var changed []string
+	if s.direction != defaults.direction {
+		changed = append(changed, "told "+s.direction.String())
+	}
+	if s.replicas != defaults.replicas {
+		changed = append(changed, fmt.Sprintf("m = %d", s.replicas))
+	}
+	if s.nodes != defaults.nodes {
+		changed = append(changed, fmt.Sprintf("%d nodes", s.nodes))
+	}
+	if len(changed) > 0 {
+		e.name += ", " + strings.Join(changed, ", ")
+	}
+	return e
+}
+
+// WithName returns e with another name for tables and legends.
+func (e Estimator) WithName(name string) Estimator {
+	e.name = name
+	return e
+}
+
+// WithKey returns e with a key, which stands for its code and settings in a
+// file of stored trials. Change the key whenever they change.
+func (e Estimator) WithKey(key string) Estimator {
+	if key == "" {
+		panic(errors.New(`sbm: key is "", want some text`))
+	}
+	e.key = strings.TrimSpace(fmt.Sprintf("%s name=%q key=%q", e.key, e.name, key))
+	return e
+}
+
+// String returns the estimator's name.
+func (e Estimator) String() string { return e.name }
+
+var errNoEstimator = errors.New("sbm: the estimator is empty, want one from sbm.By, sbm.ByBisect or their kin")

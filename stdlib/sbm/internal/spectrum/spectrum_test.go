@@ -1,0 +1,44 @@
+package spectrum
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// diagonal returns an operator of order n with the given eigenvalues first, and the rest in [−bulk, bulk].
+func diagonal(n int, bulk float64, leading ...float64) Operator {
+	values := floats.Span(make([]float64, n), -bulk, bulk)
+	copy(values, leading)
+	return func(dst, x []float64) { floats.MulTo(dst, values, x) }
+}
+
+func TestExtremeFindsEachEnd(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for _, n := range []int{2, 5, 3000} {
+		for end, at := range map[End]int{Highest: 0, Lowest: 1, Farthest: 1} {
+			start := make([]float64, n)
+			for i := range start {
+				start[i] = rng.NormFloat64()
+			}
+			pair, err := Extreme(t.Context(), diagonal(n, 1, 1.02, -1.5), start, end, 0.01)
+			if err != nil || !(math.Abs(pair.Vector[at]) > 0.999) {
+				t.Errorf("n = %d, end %d: value %v, overlap %v, error %v", n, end, pair.Value, pair.Vector[at], err)
+			}
+		}
+	}
+}
+
+func TestLeadingFindsRepeatedEigenvalues(t *testing.T) {
+	want := []float64{3, -3, 2, 2, 2, -1.2}
+	for _, n := range []int{7, 2000} {
+		for _, bulk := range []float64{0, 1} {
+			got, err := Leading(t.Context(), diagonal(n, bulk, want...), n, 7, rand.New(rand.NewPCG(1, 2)))
+			if err != nil || !got.Converged || !floats.EqualApprox(got.Values[:6], want, 1e-6) {
+				t.Errorf("n = %d, bulk %v: values %v, converged %v, error %v", n, bulk, got.Values, got.Converged, err)
+			}
+		}
+	}
+}

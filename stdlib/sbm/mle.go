@@ -1,0 +1,94 @@
+package sbm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/planted/planted/stdlib/internal/csr"
+	"github.com/planted/planted/stdlib/network"
+	"github.com/planted/planted/stdlib/sbm/internal/mincut"
+)
+
+// MinBisection searches for the equal sides with the fewest edges between them,
+// which is the maximum likelihood estimate if p > q. With an odd order the sides
+// differ by one. The estimate is Optimal only with a proof: by branch and bound
+// for up to 64 vertices, within [WithNodeLimit], or by the semidefinite
+// certificate for up to 6000. Other bisections may have the same cut.
+func MinBisection(ctx context.Context, g *network.Graph, rng *rand.Rand, options ...Option) (*Estimate, error) {
+	return extremeBisection(ctx, g, Assortative, rng, options)
+}
+
+// MaxBisection is [MinBisection] for the most edges, the maximum likelihood estimate if p < q.
+func MaxBisection(ctx context.Context, g *network.Graph, rng *rand.Rand, options ...Option) (*Estimate, error) {
+	return extremeBisection(ctx, g, Disassortative, rng, options)
+}
+
+// MLE is [MinBisection] if p > q and [MaxBisection] if p < q. It fails if p = q,
+// or if g does not have the model's 2n vertices.
+func (m *Model) MLE(ctx context.Context, g *network.Graph, rng *rand.Rand, options ...Option) (*Estimate, error) {
+	if m.p == m.q {
+		return nil, errors.New("sbm: p equals q, so every bisection is equally likely")
+	}
+	if g != nil && g.Order() != 2*m.n {
+		return nil, fmt.Errorf("sbm: g has %d vertices, want the model's 2n = %d", g.Order(), 2*m.n)
+	}
+	return extremeBisection(ctx, g, m.Direction(), rng, options)
+}
+
+func extremeBisection(ctx context.Context, g *network.Graph, direction Direction, rng *rand.Rand, options []Option) (*Estimate, error) {
+	s, err := begin(ctx, g, rng, options, nodesOption)
+	if err != nil {
+		return nil, err
+	}
+	v := newView(g)
+	even := v.Graph
+	if even.Order()%2 == 1 {
+		even = even.Padded()
+	}
+	best, err := bisect(ctx, even, v.sign*direction, rng)
+	if err != nil {
+		return nil, err
+	}
+	if err := mincut.Improve(ctx, even, int(best.direction), best.sides, rng); err != nil {
+		return nil, err
+	}
+	proof, err := prove(ctx, even, best.direction, best.sides, s.nodes)
+	if err != nil {
+		return nil, err
+	}
+	method := map[Direction]string{Assortative: "minimum bisection", Disassortative: "maximum bisection"}[direction]
+	e := v.estimate(method, newSplit(v.Graph, best.sides[:g.Order()], best.direction))
+	e.noteOddOrder()
+	if e.Optimal, e.Proof = proof != "", proof; !e.Optimal {
+		e.Method = "search for the " + method
+		e.note("A better bisection may exist: %s.", whyUnproved(even.Order(), s.nodes))
+	}
+	return e, nil
+}
+
+// prove returns the name of a proof that sides, which it may improve, are optimal, or "".
+func prove(ctx context.Context, g *csr.Graph, direction Direction, sides []int8, nodes int) (string, error) {
+	cut := newSplit(g, sides, direction).tally(g).edgesAcross
+	if direction == Assortative && cut == 0 || direction == Disassortative && cut == g.Size() {
+		return "counting: no cut can be more extreme", nil
+	}
+	if proved, err := mincut.Certify(ctx, g, int(direction), sides); proved || err != nil {
+		return "the semidefinite certificate", err
+	}
+	if proved, err := mincut.Branch(ctx, g, int(direction), sides, nodes); proved || err != nil {
+		return "branch and bound", err
+	}
+	return "", nil
+}
+
+func whyUnproved(n, nodes int) string {
+	switch {
+	case n <= mincut.MaxBranched:
+		return fmt.Sprintf("branch and bound stopped after %d nodes, which WithNodeLimit raises", nodes)
+	case n <= mincut.MaxCertified:
+		return "the semidefinite certificate does not hold"
+	}
+	return fmt.Sprintf("no proof is tried for more than %d vertices", mincut.MaxCertified)
+}

@@ -1,0 +1,47 @@
+package sbm_test
+
+import (
+	"math/bits"
+	"slices"
+	"testing"
+
+	"github.com/planted/planted/stdlib/experiment"
+	"github.com/planted/planted/stdlib/partition"
+	"github.com/planted/planted/stdlib/sbm"
+)
+
+func TestMLEMatchesEnumeration(t *testing.T) {
+	rng := experiment.Rand(1)
+	for range 200 {
+		n := rng.IntN(14)
+		g, labels := randomGraph(n, rng.Float64(), rng), make([]int, n)
+		var cuts []int
+		for set := range uint(1) << n {
+			if bits.OnesCount(set) == n/2 {
+				for v := range labels {
+					labels[v] = int(set >> v & 1)
+				}
+				cuts = append(cuts, g.Cut(labels))
+			}
+		}
+		least, most := must(sbm.MinBisection(t.Context(), g, rng)), must(sbm.MaxBisection(t.Context(), g, rng))
+		if !least.Optimal || !most.Optimal || g.Cut(least.Labels) != slices.Min(cuts) || g.Cut(most.Labels) != slices.Max(cuts) {
+			t.Fatalf("%v has cuts from %d to %d, got\n%v\n%v", g.EdgeList(), slices.Min(cuts), slices.Max(cuts), least, most)
+		}
+	}
+}
+
+func TestOptimalNeedsAProof(t *testing.T) {
+	rng := experiment.Rand(2)
+	for _, m := range []*sbm.Model{sbm.SparseBisection(150, 9, 1), sbm.SparseBisection(150, 1, 9), sbm.Bisection(150, .98, .7)} {
+		g, truth := m.Sample(rng)
+		if e := must(m.MLE(t.Context(), g, rng)); !e.Optimal || e.Proof != "the semidefinite certificate" || partition.Errors(e.Labels, truth) != 0 {
+			t.Errorf("p = %v, q = %v:\n%v", m.P(), m.Q(), e)
+		}
+	}
+	for _, n := range []int{40, 200} {
+		if e := must(sbm.MinBisection(t.Context(), randomGraph(n, .3, rng), rng, sbm.WithNodeLimit(100))); e.Optimal || e.Proof != "" || len(e.Notes) == 0 {
+			t.Errorf("%d vertices without structure:\n%v", n, e)
+		}
+	}
+}

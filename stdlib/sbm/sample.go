@@ -1,0 +1,131 @@
+package sbm
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/planted/planted/stdlib/internal/csr"
+	"github.com/planted/planted/stdlib/internal/parallel"
+	"github.com/planted/planted/stdlib/network"
+	"github.com/planted/planted/stdlib/partition"
+)
+
+// stripEdges is about how many edges share one random stream.
+const stripEdges = 1 << 16
+
+// Sample draws a graph and the community of each vertex. The communities are
+// shuffled, so a vertex's number says nothing of its label. The time is
+// proportional to the edges plus k times the vertices, and the result does not
+// depend on the number of cores. It panics if the model has more than
+// [network.MaxOrder] vertices, or expects more than half of [network.MaxSize] edges.
+func (m *BlockModel) Sample(rng *rand.Rand) (*network.Graph, []int) {
+	if rng == nil {
+		panic(errNoRand)
+	}
+	check(m.checkSampleable())
+	s := newSampler(m, partition.OfSizes(m.sizes, rng))
+	n, count := len(s.labels), 1+int(m.ExpectedSize()/stripEdges)
+	strips, seeds := make([]csr.Strip, count), make([][2]uint64, count)
+	for i := range seeds {
+		seeds[i] = [2]uint64{rng.Uint64(), rng.Uint64()}
+	}
+	parallel.For(count, func(i int) {
+		strips[i] = s.strip(i*n/count, (i+1)*n/count, rand.New(rand.NewPCG(seeds[i][0], seeds[i][1])))
+	})
+	return (*network.Graph)(csr.FromStrips(n, strips)), s.labels
+}
+
+type sampler struct {
+	labels  []int
+	members [][]int32   // of each community, ascending
+	hazards [][]float64 // −log(1−p) for each pair of communities
+	degrees []float64   // expected in each community
+}
+
+func newSampler(m *BlockModel, labels []int) *sampler {
+	k := len(m.sizes)
+	s := &sampler{labels, make([][]int32, k), make([][]float64, k), make([]float64, k)}
+	for c, size := range m.sizes {
+		s.members[c], s.hazards[c], s.degrees[c] = make([]int32, 0, size), make([]float64, k), m.expectedDegree(c)
+		for d := range k {
+			s.hazards[c][d] = -math.Log1p(-m.probabilities.At(c, d))
+		}
+	}
+	for v, c := range labels {
+		s.members[c] = append(s.members[c], int32(v))
+	}
+	return s
+}
+
+// strip draws the edges from the vertices in [from, to) to greater vertices.
+func (s *sampler) strip(from, to int, rng *rand.Rand) csr.Strip {
+	strip := csr.Strip{First: from, Lengths: make([]int32, to-from), Neighbors: make([]int32, 0, s.capacity(from, to))}
+	later := make([][]int32, len(s.members))
+	for c, members := range s.members {
+		first, _ := slices.BinarySearch(members, int32(from))
+		later[c] = members[first:]
+	}
+	clock := edgeClock{rng, rng.ExpFloat64()}
+	var row []int32
+	for i, own := range s.labels[from:to] {
+		later[own] = later[own][1:]
+		lastRun := 0
+		row = row[:0]
+		for c, hazard := range s.hazards[own] {
+			lastRun = len(row)
+			row = clock.choose(row, later[c], hazard)
+		}
+		if len(later) > 2 {
+			slices.Sort(row[:lastRun])
+		}
+		strip.Lengths[i] = int32(len(row))
+		strip.Neighbors = appendMerged(strip.Neighbors, row[:lastRun], row[lastRun:])
+	}
+	return strip
+}
+
+// capacity returns a number of edges that a strip will rarely exceed.
+func (s *sampler) capacity(from, to int) int {
+	var edges float64
+	n := len(s.labels)
+	for v := from; v < to; v++ {
+		edges += s.degrees[s.labels[v]] * float64(n-v)
+	}
+	edges /= float64(n)
+	return int(edges + 5*math.Sqrt(edges))
+}
+
+// edgeClock skips from one edge to the next. Each pair of vertices uses up its
+// hazard of an exponential waiting time, and is an edge if the time runs out on
+// it. The wait has no memory, so it carries over between rows and communities.
+type edgeClock struct {
+	rng  *rand.Rand
+	wait float64
+}
+
+// choose appends each candidate to row with probability 1 − exp(−hazard).
+func (c *edgeClock) choose(row, candidates []int32, hazard float64) []int32 {
+	if math.IsInf(hazard, 1) {
+		return append(row, candidates...)
+	}
+	wait, perHazard := c.wait, 1/hazard
+	for skip := wait * perHazard; skip < float64(len(candidates)); skip = wait * perHazard {
+		row, candidates = append(row, candidates[int(skip)]), candidates[int(skip)+1:]
+		wait = c.rng.ExpFloat64()
+	}
+	c.wait = max(0, wait-float64(hazard*float64(len(candidates)))) // the conversion forbids a fused multiply-add
+	return row
+}
+
+// appendMerged appends two ascending lists as one.
+func appendMerged(dst, a, b []int32) []int32 {
+	i, j := 0, 0
+	for i < len(a) && j < len(b) {
+		x, y := a[i], b[j]
+		dst = append(dst, min(x, y))
+		fromA := int(uint32(x-y) >> 31) // a branch here would be mispredicted half the time
+		i, j = i+fromA, j+1-fromA
+	}
+	return append(append(dst, a[i:]...), b[j:]...)
+}
