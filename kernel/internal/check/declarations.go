@@ -32,7 +32,9 @@ func (s *staging) stage(declarations []ast.Decl) {
 	for _, decl := range declarations {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			if decl.Recv != nil {
+			if decl.Body == nil {
+				s.errorf(decl.Name, "missing function body")
+			} else if decl.Recv != nil {
 				methods = append(methods, s.declare(decl))
 			} else if decl.Name.Name == "init" {
 				s.inits = append(s.inits, decl)

@@ -51,9 +51,7 @@ func (n *Notebook) define(decl ast.Decl, s *scope, shadowing map[string]*ast.Ide
 		if header = []ast.Node{function.Type}; function.Recv != nil {
 			header = append(header, function.Recv)
 		}
-		if function.Body != nil {
-			def.body, qualifiers = mentioned(function.Body)
-		}
+		def.body, qualifiers = mentioned(function.Body)
 	}
 	names, inHeader := mentioned(header...)
 	def.header = names

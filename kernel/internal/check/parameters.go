@@ -97,7 +97,10 @@ func (o *override) parse(name, text string, t types.Type, variable bool) error {
 	o.objects = append(o.objects, types.NewTypeName(token.NoPos, nil, name, t))
 	list := &ast.CompositeLit{Type: ast.NewIdent(name)}
 	o.expression = list
-	for i, item := range strings.FieldsFunc(strings.Trim(text, "[]{}"), func(r rune) bool { return r == ',' }) {
+	if text = strings.Trim(text, "[]{} "); text == "" {
+		return nil
+	}
+	for i, item := range strings.Split(text, ",") {
 		element, err := o.constant(fmt.Sprint(name, "·", i), strings.TrimSpace(item), slice.Elem(), true)
 		if err != nil {
 			return err

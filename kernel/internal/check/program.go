@@ -31,10 +31,6 @@ func (s *staging) withEntryPoints(statements []ast.Stmt) []ast.Stmt {
 	})
 	var inits []ast.Stmt
 	for _, decl := range s.inits {
-		if decl.Body == nil {
-			s.errorf(decl.Name, "func init has no body")
-			continue
-		}
 		inits = append(inits, &ast.ExprStmt{X: &ast.CallExpr{Fun: &ast.FuncLit{Type: decl.Type, Body: decl.Body}, Lparen: decl.Pos(), Rparen: decl.End()}})
 	}
 	if firstAction >= 0 {

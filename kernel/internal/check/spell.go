@@ -67,7 +67,8 @@ func (a *assembly) alias(t types.Type) *ast.Ident {
 }
 
 func aliasSpec(name string, t ast.Expr) *ast.TypeSpec {
-	return &ast.TypeSpec{Name: ast.NewIdent(name), Assign: 1, Type: t}
+	// Without the parentheses, the checker looks for the declaration of an injected name.
+	return &ast.TypeSpec{Name: ast.NewIdent(name), Assign: 1, Type: &ast.ParenExpr{X: t}}
 }
 
 func (a *assembly) spellNamed(t *types.Named) ast.Expr {

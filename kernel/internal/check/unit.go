@@ -108,7 +108,11 @@ func (a *assembly) mention(lists ...[]string) {
 				a.Package.Scope().Insert(obj)
 			}
 		case b.imported != nil:
-			a.Package.Scope().Insert(b.imported)
+			if t, ok := b.imported.Type().(*types.Named); ok && t.Obj() == b.imported && t.TypeParams().Len() == 0 {
+				a.addSpec(token.TYPE, aliasSpec(name, a.inject(t)))
+			} else {
+				a.Package.Scope().Insert(b.imported)
+			}
 		case b.variable != nil:
 			ident := ast.NewIdent(name)
 			a.declared[ident] = b.definition

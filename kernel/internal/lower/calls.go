@@ -26,9 +26,7 @@ func (l *lowering) calling(instruction ssa.Instruction) bool {
 			onto = l.use(i.DeferStack)
 		}
 		l.operate(nil, run.Defer(callee.compiled), append([]operand{onto, callee.function}, callee.args...))
-	case *ssa.RunDefers:
-		l.site(false)
-		l.call(nil, l.symbol(reflect.ValueOf((*run.Frame).RunDeferred)), []operand{frame})
+	case *ssa.RunDefers: // the frame runs them after the return, and reads the results again
 	case *ssa.MakeClosure:
 		slot := l.link.Closure(i.Fn.(*ssa.Function))
 		l.operate(l.results(i), slot.MakeClosure(l.typeOf(i.Type())), l.useAll(i.Bindings...))

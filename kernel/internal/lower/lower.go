@@ -28,6 +28,7 @@ import (
 	"github.com/planted/planted/kernel/internal/rtype"
 	"github.com/planted/planted/kernel/internal/run"
 	"github.com/planted/planted/kernel/internal/split"
+	"github.com/planted/planted/kernel/internal/typekey"
 )
 
 // Linker supplies what a function refers to. Its methods panic with an error if they cannot.
@@ -156,13 +157,11 @@ func (l *lowering) typeOf(t types.Type) reflect.Type {
 
 // lookUpType also knows the two types that go/ssa makes up.
 func (l *lowering) lookUpType(t types.Type) reflect.Type {
-	switch t := t.(type) {
-	case *types.Pointer:
-		return reflect.PointerTo(l.typeOf(t.Elem()))
-	case *types.Named:
-		if pkg := t.Obj().Pkg(); pkg != nil && pkg.Path() == "$ssa" {
-			return map[string]reflect.Type{"rangeIter": reflect.TypeFor[*run.Cursor](), "deferStack": frame.typ}[t.Obj().Name()]
-		}
+	if !typekey.Mentions(t, func(obj types.Object) bool { return obj.Pkg() != nil && obj.Pkg().Path() == "$ssa" }) {
+		return l.link.Type(t)
 	}
-	return l.link.Type(t)
+	if pointer, ok := t.(*types.Pointer); ok {
+		return reflect.PointerTo(l.typeOf(pointer.Elem()))
+	}
+	return map[string]reflect.Type{"rangeIter": reflect.TypeFor[*run.Cursor](), "deferStack": frame.typ}[t.(*types.Named).Obj().Name()]
 }

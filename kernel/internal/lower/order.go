@@ -110,7 +110,7 @@ func canWait(instruction ssa.Instruction, needed map[ssa.Value]bool) bool {
 	case *ssa.UnOp:
 		return i.Op != token.ARROW && i.Pos().IsValid()
 	case *ssa.BinOp, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Index:
-		return i.Pos().IsValid() // they can fail, so must not leave an earlier statement
+		return i.Pos().IsValid() || literalOf(valueOf(i)) != nil // they can fail, so must not leave an earlier statement
 	case *ssa.Field, *ssa.Convert, *ssa.ChangeType, *ssa.ChangeInterface, *ssa.MakeInterface:
 		return true
 	case *ssa.Lookup:

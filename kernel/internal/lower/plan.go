@@ -139,7 +139,7 @@ func packArguments(instructions []ssa.Instruction) (out []ssa.Instruction) {
 	return out
 }
 
-// resultVariables lists what a function returns after a recovered panic. It is
+// resultVariables lists what a function returns after its deferred calls. It is
 // empty if the function defers nothing.
 func resultVariables(fn *ssa.Function) (variables []ssa.Value) {
 	if fn.Recover == nil {

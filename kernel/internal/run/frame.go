@@ -32,13 +32,18 @@ func (f *Frame) call(slot *Slot, captured, args []reflect.Value) (results []refl
 	u := f.attempt(func() {
 		f.enter(slot)
 		results = f.code.body(f.arguments(captured, args))[:f.signature.NumOut()]
+		for len(f.deferred) > 0 {
+			f.pop().call()
+		}
 	})
-	if u == nil {
+	if u == nil && f.results == nil {
 		return results
 	}
-	if u = f.unwind(u); u != nil {
-		f.machine.escape(u)
-		f.results = nil
+	if u != nil {
+		if u = f.unwind(u); u != nil {
+			f.machine.escape(u)
+			f.results = nil
+		}
 	}
 	results = make([]reflect.Value, f.signature.NumOut())
 	for i := range results {
@@ -123,13 +128,6 @@ func (f *Frame) pop() deferredCall {
 	return last
 }
 
-// RunDeferred runs the deferred calls of a function that is returning.
-func (f *Frame) RunDeferred() {
-	for len(f.deferred) > 0 {
-		f.pop().call()
-	}
-}
-
 // Recover is the built-in function.
 func (f *Frame) Recover() any {
 	u := f.offered
@@ -150,7 +148,7 @@ func Defer(compiled bool) Operation {
 }
 
 // ResultVariables is the operation (frame, pointers...) that says what a
-// function returns if it recovers from a panic.
+// function returns once its deferred calls have run.
 func ResultVariables(in []reflect.Value) []reflect.Value {
 	in[0].Interface().(*Frame).results = append([]reflect.Value{}, in[1:]...)
 	return nil

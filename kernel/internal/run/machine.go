@@ -31,10 +31,13 @@ type Machine struct {
 
 // cell is one execution of a cell.
 type cell struct {
+	ctx       context.Context
 	stopped   chan struct{}
 	reason    atomic.Pointer[Failure] // the first one
 	panicking atomic.Int32            // goroutines whose panic may yet fail the cell
 }
+
+func newCell(ctx context.Context) *cell { return &cell{ctx: ctx, stopped: make(chan struct{})} }
 
 // NewMachine returns a machine with nothing running.
 func NewMachine() *Machine {
@@ -44,11 +47,10 @@ func NewMachine() *Machine {
 // Run calls body on a new goroutine and waits for it. Cancelling ctx stops
 // it and the goroutines that it started, but not those of earlier cells.
 func (m *Machine) Run(ctx context.Context, body func()) *Failure {
-	c := &cell{stopped: make(chan struct{})}
+	c := newCell(ctx)
 	m.setContext(ctx)
 	m.current.Store(c)
-	interrupt := func() { m.stop(c, &Failure{Kind: Interrupted, Message: "the cell was interrupted"}) }
-	defer context.AfterFunc(ctx, interrupt)()
+	defer context.AfterFunc(ctx, func() { m.noticeInterrupt(c) })()
 
 	ended := make(chan *Failure, 1)
 	m.start(c, func() {
@@ -58,12 +60,16 @@ func (m *Machine) Run(ctx context.Context, body func()) *Failure {
 	}, func(own *Failure) { ended <- own })
 	own := <-ended
 	c.settle()
-	if ctx.Err() != nil {
-		interrupt()
-	}
+	m.noticeInterrupt(c)
 	m.current.Store(nil)
 	m.forgetForeignThreads()
 	return merge(c.reason.Load(), own)
+}
+
+func (m *Machine) noticeInterrupt(c *cell) {
+	if c == m.current.Load() && c.ctx.Err() != nil {
+		m.stop(c, &Failure{Kind: Interrupted, Message: "the cell was interrupted"})
+	}
 }
 
 // merge picks what to report from the reason why a cell was stopped, and how its own goroutine ended.
@@ -153,7 +159,10 @@ type cellContext struct{ context.Context }
 func (m *Machine) Poll() {
 	t := m.thread()
 	c := t.owner()
-	if c != nil && c.reason.Load() != nil && !t.cleaningUp() {
+	if c == nil {
+		return
+	}
+	if m.noticeInterrupt(c); c.reason.Load() != nil && !t.cleaningUp() {
 		t.abortWith(c)
 	}
 }
@@ -184,7 +193,7 @@ func (m *Machine) spawn(body func()) { m.spawnFor(m.thread().owner(), body) }
 
 func (m *Machine) spawnFor(c *cell, body func()) {
 	if c == nil {
-		c = &cell{stopped: make(chan struct{})}
+		c = newCell(context.Background())
 	}
 	m.start(c, body, func(failure *Failure) {
 		if failure != nil && failure != errGoexit && c.reason.Load() == nil {

@@ -20,7 +20,7 @@ type thread struct {
 	offer          *unwinding // for the next interpreted function that is entered
 	inCompiledCode *unwinding
 	abortion       *unwinding
-	abortedAt      time.Time
+	cleanupBegan   time.Time
 	deferring      int // deferred calls now running because of an abortion
 	panicking      bool
 }
@@ -63,9 +63,6 @@ func (t *thread) owner() *cell {
 // abort ends the goroutine's interpreted calls. Goexit passes through any
 // recover, but would leave the code that started a foreign goroutine waiting.
 func (t *thread) abort(failure *Failure) {
-	if t.abortion == nil {
-		t.abortedAt = time.Now()
-	}
 	if t.cell == nil {
 		t.abortion = &unwinding{value: failure, failure: failure, aborting: true}
 		panic(t.abortion)
@@ -82,7 +79,7 @@ func (t *thread) abortWith(c *cell) {
 	t.abort(&Failure{Kind: reason.Kind, Message: reason.Message})
 }
 
-func (t *thread) cleaningUp() bool { return t.deferring > 0 && time.Since(t.abortedAt) < grace }
+func (t *thread) cleaningUp() bool { return t.deferring > 0 && time.Since(t.cleanupBegan) < grace }
 
 func (t *thread) setPanicking(panicking bool) {
 	if t.cell == nil || t.panicking == panicking {
@@ -99,7 +96,9 @@ func (t *thread) setPanicking(panicking bool) {
 func (t *thread) runDeferred(d deferredCall, u *unwinding) {
 	switch {
 	case u != nil && u.aborting:
-		t.deferring++
+		if t.deferring++; t.cleanupBegan.IsZero() {
+			t.cleanupBegan = time.Now()
+		}
 		defer func() { t.deferring-- }()
 	case u != nil && !d.compiled:
 		t.offer = u

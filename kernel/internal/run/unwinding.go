@@ -94,15 +94,15 @@ const (
 	interpreter = "github.com/traefik/yaegi/"
 )
 
-// callers yields the functions above the nearest interpreted call, as far as limit.
+// callers yields up to limit functions above the interpreted call that is escaping.
 func callers(limit int, yield func(function string) bool) {
+	const own = 6 // Callers, callers, its caller, escape, Frame.call and the function of Slot.Func
 	pcs := make([]uintptr, limit)
-	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs)])
-	for above := false; ; {
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(own, pcs)])
+	for {
 		frame, more := frames.Next()
 		plumbing := strings.HasPrefix(frame.Function, "reflect.") || strings.HasPrefix(frame.Function, "runtime.call")
-		above = above || plumbing
-		if above && !plumbing && !yield(frame.Function) || !more {
+		if !plumbing && !yield(frame.Function) || !more {
 			return
 		}
 	}

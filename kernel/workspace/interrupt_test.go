@@ -1,0 +1,89 @@
+package workspace_test
+
+import (
+	"context"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/planted/planted/kernel/workspace"
+)
+
+// interrupt runs code, and interrupts it once it has sent on the channel started.
+func (n *notebook) interrupt(code string) outcome {
+	n.Helper()
+	result, err := n.Execute(n.Context(), workspace.Cell{Code: "started := make(chan bool, 100); started"})
+	if err != nil {
+		n.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		reflect.ValueOf(result.Values[0]).Recv()
+		time.Sleep(20 * time.Millisecond)
+		cancel()
+	}()
+	defer time.AfterFunc(time.Minute, func() { panic("the interrupt was not heard: " + code) }).Stop()
+	return n.execute(ctx, workspace.Cell{Code: code})
+}
+
+func TestInterruptStopsTheCellAndKeepsVariables(t *testing.T) {
+	const trial = `experiment.Study{At: func(float64) experiment.Trial {
+		return func(context.Context, *rand.Rand) (experiment.Outcome, error) { started <- true; for {} } }}`
+	for name, code := range map[string]string{
+		"loop":       `started <- true; for {}`,
+		"goto":       `started <- true; again: goto again`,
+		"recursion":  `func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }; started <- true; fib(90)`,
+		"recover":    `started <- true; for { func() { defer func() { recover() }(); for {} }() }`,
+		"deferred":   `defer func() { for {} }(); started <- true; for {}`,
+		"sleep":      `started <- true; time.Sleep(time.Hour)`,
+		"receive":    `started <- true; <-make(chan int)`,
+		"send":       `started <- true; make(chan int) <- 1`,
+		"range":      `started <- true; for range make(chan int) {}`,
+		"select":     `started <- true; select {}`,
+		"wait group": `var wg sync.WaitGroup; wg.Go(func() { for {} }); wg.Add(1); started <- true; wg.Wait()`,
+		"mutex":      `var mu sync.Mutex; mu.Lock(); started <- true; mu.Lock()`,
+		"String":     `type T int; func (T) String() string { started <- true; for {} }; fmt.Println(T(1))`,
+		"display":    `type T int; func (T) String() string { started <- true; for {} }; T(1)`,
+		"pull":       `next, _ := iter.Pull(func(func(int) bool) { started <- true; for {} }); next()`,
+		"ctx":        `started <- true; context.AfterFunc(ctx, func() {}); <-ctx.Done(); fmt.Print("too late")`,
+		"optimizer":  `optimize.Minimize(optimize.Problem{Func: func([]float64) float64 { started <- true; for {} }}, []float64{1}, nil, nil)`,
+		"sweep":      `must(experiment.Sweep{Grid: []float64{1}, Trials: 9}.Run(ctx, ` + trial + `))`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			n := newNotebook(t)
+			got := n.interrupt("kept := 7\n" + code)
+			if got.err == nil || got.err.Name != "Interrupted" || got.stdout != "" {
+				t.Errorf("printed %q\n%s", got.stdout, got.report())
+			}
+			n.expect(`for i := range 3 { kept += i }; fmt.Print(kept, ctx.Err())`, "10 <nil>")
+		})
+	}
+}
+
+func TestInterruptRunsDeferredCalls(t *testing.T) {
+	n := newNotebook(t)
+	got := n.interrupt(`var mu sync.Mutex
+func locked() { mu.Lock(); defer func() { mu.Unlock() }(); started <- true; for {} }
+locked()`)
+	if !strings.Contains(got.report(), "in locked") {
+		t.Errorf("the report does not say where the cell was:\n%s", got.report())
+	}
+	n.expect(`fmt.Print(mu.TryLock())`, "true")
+}
+
+func TestInterruptStopsOnlyTheGoroutinesOfItsCell(t *testing.T) {
+	n := newNotebook(t)
+	n.expect(`requests := make(chan int); go func() { for i := 0; ; i++ { requests <- i } }()`, "")
+	n.interrupt(`stopped := make(chan bool); go func() { defer close(stopped); started <- true; for {} }(); select {}`)
+	n.expect(`fmt.Print(<-stopped, <-requests, <-requests)`, "false 0 1")
+}
+
+func TestInterruptedSweepSaysWhatWasKept(t *testing.T) {
+	got := newNotebook(t).interrupt(`study := experiment.Study{At: func(float64) experiment.Trial {
+		return func(context.Context, *rand.Rand) (experiment.Outcome, error) { started <- true; select {} } }}
+	must(experiment.Sweep{Grid: []float64{1}, Trials: 9}.Run(ctx, study))`)
+	if !strings.Contains(got.report(), "0 of 9 trials") {
+		t.Errorf("got %s", got.report())
+	}
+}
