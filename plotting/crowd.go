@@ -11,11 +11,12 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 )
 
-// Past these counts a layer is drawn as an image, so that the size of a file
+// Past these limits a layer is drawn as an image, so that the size of a file
 // and the time to show it stop growing with the data.
 const (
 	maxVectorMarkers    = 5000
 	maxVectorLinePoints = 10000
+	maxVectorLineLength = 1000 * vg.Inch
 
 	rasterDPI = 300
 )
@@ -40,19 +41,21 @@ func drawMarkers(c draw.Canvas, glyph draw.GlyphStyle, points []vg.Point) {
 // drawLines draws the parts of the lines that lie in c.
 func drawLines(c draw.Canvas, style draw.LineStyle, lines [][]vg.Point) {
 	lines = c.ClipLinesXY(lines...)
-	points := 0
+	points, length := 0, 0.0
 	for _, line := range lines {
 		points += len(line)
+		for i := 1; i < len(line); i++ {
+			length += math.Hypot(float64(line[i].X-line[i-1].X), float64(line[i].Y-line[i-1].Y))
+		}
 	}
-	if points <= maxVectorLinePoints {
+	// Each dash is drawn apart, so for dashed lines it is the length that costs.
+	if points <= maxVectorLinePoints && (style.Dashes == nil || vg.Length(length) <= maxVectorLineLength) {
 		c.StrokeLines(style, lines...)
 		return
 	}
 	crowd := newCrowd(c, draw.GlyphStyle{Color: style.Color, Radius: style.Width / 2, Shape: shapes[0]})
 	for _, line := range lines {
-		for i := 1; i < len(line); i++ {
-			crowd.markSegment(line[i-1], line[i])
-		}
+		crowd.markLine(line)
 	}
 	crowd.draw()
 }
@@ -88,6 +91,20 @@ func (c *crowd) pixel(p vg.Point) (x, y float64) {
 func (c *crowd) mark(x, y float64) {
 	if x >= 0 && y >= 0 && x < float64(c.width) && y < float64(c.height) {
 		c.marked[int(y)*c.width+int(x)] = true
+	}
+}
+
+// markLine draws each run of points within one column of pixels as a single stroke.
+func (c *crowd) markLine(line []vg.Point) {
+	const pixel = vg.Inch / rasterDPI
+	for len(line) > 1 {
+		low, high, next := line[0], line[0], 1
+		for ; next < len(line)-1 && max(line[next].X-low.X, low.X-line[next].X) < pixel; next++ {
+			low.Y, high.Y = min(low.Y, line[next].Y), max(high.Y, line[next].Y)
+		}
+		c.markSegment(low, high)
+		c.markSegment(line[next-1], line[next])
+		line = line[next:]
 	}
 }
 

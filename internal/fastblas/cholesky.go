@@ -24,7 +24,7 @@ func split(uplo blas.Uplo, n int, a []float64, lda int) (h halves, ok bool) {
 	if part == lower {
 		v = v.t()
 	}
-	k := halve(n)
+	k := firstHalf(n)
 	return halves{v.block(0, 0, k, k), v.block(k, k, n, n), v.block(0, k, k, n)}, true
 }
 

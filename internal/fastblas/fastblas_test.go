@@ -157,10 +157,10 @@ func TestBitsDependOnNeitherCoresNorKernel(t *testing.T) {
 	for _, name := range routineNames {
 		for seed := range uint64(3) {
 			runtime.GOMAXPROCS(1)
-			want := call(fast(kernels[0]), name, 403, 211, 270, seed)
+			want := call(fast(kernels[0]), name, 403, 191, 270, seed)
 			for _, kernel := range kernels {
 				runtime.GOMAXPROCS([]int{2, 3, 16}[seed])
-				if !same(0, call(fast(kernel), name, 403, 211, 270, seed), want) {
+				if !same(0, call(fast(kernel), name, 403, 191, 270, seed), want) {
 					t.Errorf("%s with %s on %d cores differs from one core", name, kernel.name, runtime.GOMAXPROCS(0))
 				}
 			}

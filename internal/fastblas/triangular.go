@@ -17,40 +17,48 @@ type triangular struct {
 	diag   blas.Diag
 }
 
-// apply shares the columns of b, which are independent, among the cores.
+// apply shares the work among the cores: by the columns of b, which are
+// independent, or if they are too few, within each product.
 func (t triangular) apply(b view) {
+	if b.rows > max(2*b.cols, depthBlock) {
+		t.halve(b, triangular.apply, product.run)
+		return
+	}
 	workers := workersFor(b.rows, b.cols, b.rows/2)
 	cols := patchSize(b.cols, ceilDiv(b.cols, maxPatch*workers)*workers)
 	share(ceilDiv(b.cols, cols), workers, func(task int, s *scratch) {
-		t.recurse(b.block(0, task*cols, b.rows, cols), s)
+		t.applyAlone(b.block(0, task*cols, b.rows, cols), s)
 	})
 }
 
-// recurse halves the triangle, which leaves most of the work to one product.
-func (t triangular) recurse(b view, s *scratch) {
-	n := b.rows
-	if n <= leaf {
+func (t triangular) applyAlone(b view, s *scratch) {
+	if b.rows <= leaf {
 		t.applyLeaf(b, s)
 		return
 	}
+	t.halve(b, func(t triangular, b view) { t.applyAlone(b, s) }, func(p product) { p.runAlone(s) })
+}
+
+// halve does the work as two smaller triangles and one product.
+func (t triangular) halve(b view, apply func(triangular, view), multiply func(product)) {
 	// The rows from source on depend on themselves alone, and feed those from target on.
-	source, sourceRows, target := 0, halve(n), halve(n)
+	source, sourceRows, target := 0, firstHalf(b.rows), firstHalf(b.rows)
 	if t.part == upper {
-		source, sourceRows, target = target, n-target, 0
+		source, sourceRows, target = target, b.rows-target, 0
 	}
-	targetRows := n - sourceRows
+	targetRows := b.rows - sourceRows
 	x, y := b.block(source, 0, sourceRows, b.cols), b.block(target, 0, targetRows, b.cols)
 	feed := product{kernel: t.kernel, alpha: 1, a: t.a.block(target, source, targetRows, sourceRows), b: x, c: y}
 	if t.solve {
 		feed.alpha = -1
-		t.corner(source, sourceRows).recurse(x, s)
-		feed.runAlone(s)
-		t.corner(target, targetRows).recurse(y, s)
+		apply(t.corner(source, sourceRows), x)
+		multiply(feed)
+		apply(t.corner(target, targetRows), y)
 		return
 	}
-	t.corner(target, targetRows).recurse(y, s)
-	feed.runAlone(s)
-	t.corner(source, sourceRows).recurse(x, s)
+	apply(t.corner(target, targetRows), y)
+	multiply(feed)
+	apply(t.corner(source, sourceRows), x)
 }
 
 func (t triangular) corner(from, order int) triangular {
@@ -74,10 +82,28 @@ func (t triangular) applyLeaf(b view, s *scratch) {
 	rows := b
 	if b.across != 1 {
 		rows = view{s.a, b.rows, b.cols, b.cols | 8, 1} // a stride that is no power of two spares the cache
-		rows.copyFrom(b)
+		transpose(rows, b.t())
 	}
 	routine(blas.Left, uplo, op, t.diag, b.rows, b.cols, 1, t.a.data, stride, rows.data, rows.down)
 	if b.across != 1 {
-		b.copyFrom(rows)
+		transposeBack(b.t(), rows)
+	}
+}
+
+// transpose copies a tall matrix to a wide one. Both are stored by rows.
+func transpose(wide, tall view) {
+	for j := range tall.rows {
+		for i, x := range tall.row(j) {
+			wide.data[i*wide.down+j] = x
+		}
+	}
+}
+
+func transposeBack(tall, wide view) {
+	for j := range tall.rows {
+		row := tall.row(j)
+		for i := range row {
+			row[i] = wide.data[i*wide.down+j]
+		}
 	}
 }

@@ -33,8 +33,8 @@ func (v view) block(i, j, rows, cols int) view {
 // row returns a row of a view that is stored by rows.
 func (v view) row(i int) []float64 { return v.data[i*v.down:][:v.cols] }
 
-// halve returns the size of the first of two parts of n, a multiple of leaf.
-func halve(n int) int { return max(n/2/leaf, 1) * leaf }
+// firstHalf returns the size of the first of two parts of n, a multiple of leaf.
+func firstHalf(n int) int { return max(n/2/leaf, 1) * leaf }
 
 // triangle says which entries of a matrix count.
 type triangle int
@@ -78,14 +78,6 @@ func (v view) scale(factor float64, part triangle) {
 		}
 		for j := range row {
 			row[j] *= factor
-		}
-	}
-}
-
-func (v view) copyFrom(source view) {
-	for j := range v.cols {
-		for i := range v.rows {
-			*v.at(i, j) = *source.at(i, j)
 		}
 	}
 }
