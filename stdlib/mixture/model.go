@@ -100,20 +100,24 @@ func (m *Model) key() string { return noise.Fingerprint(m.centers, m.noise.Key()
 //
 // It panics unless there are k sizes, none negative, that add up to n.
 func (m *Model) WithSizes(sizes ...int) *Model {
-	if len(sizes) != m.K() {
-		panic(fmt.Errorf("mixture: sizes is %v, but must have one size for each of the %d labels", sizes, m.K()))
+	checkSizes(sizes, m.N(), m.K())
+	sizes = slices.Clone(sizes)
+	return &Model{m.centers, m.noise, sizes, solve.NewForm(m.centers, m.noise, sizes)}
+}
+
+func checkSizes(sizes []int, n, k int) {
+	if len(sizes) != k {
+		panic(fmt.Errorf("mixture: sizes is %v, but must have one size for each of the %d labels", sizes, k))
 	}
 	total := 0
 	for _, size := range sizes {
-		if total += size; size < 0 || size > m.N() {
-			panic(fmt.Errorf("mixture: sizes is %v, but each must be between 0 and n = %d, and they must add up to n", sizes, m.N()))
+		if total += size; size < 0 || size > n {
+			panic(fmt.Errorf("mixture: sizes is %v, but each must be between 0 and n = %d, and they must add up to n", sizes, n))
 		}
 	}
-	if total != m.N() {
-		panic(fmt.Errorf("mixture: sizes %v add up to %d, but must add up to n = %d", sizes, total, m.N()))
+	if total != n {
+		panic(fmt.Errorf("mixture: sizes %v add up to %d, but must add up to n = %d", sizes, total, n))
 	}
-	sizes = slices.Clone(sizes)
-	return &Model{m.centers, m.noise, sizes, solve.NewForm(m.centers, m.noise, sizes)}
 }
 
 // WithSeparation returns the model with its centres multiplied by the number that makes Separation equal delta.
@@ -165,15 +169,8 @@ func (m *Model) addMean(x []float64, sign float64, labels []int) {
 
 // Sample draws an observation: the Mean of truth plus noise. It panics if truth does not have the known sizes.
 func (m *Model) Sample(truth []int, rng *rand.Rand) *mat.Dense {
-	m.checkLabels("truth", truth)
-	if m.sizes != nil {
-		counts := make([]int, m.K())
-		for _, a := range truth {
-			counts[a]++
-		}
-		if !slices.Equal(counts, m.sizes) {
-			panic(fmt.Errorf("mixture: truth has the sizes %v, but the model's known sizes are %v", counts, m.sizes))
-		}
+	if err := checkTruth(truth, m.N(), m.K(), m.sizes); err != nil {
+		panic(err)
 	}
 	obs := m.noise.Sample(rng)
 	m.addMean(obs.RawMatrix().Data, 1, truth)
@@ -218,13 +215,7 @@ func (m *Model) Distance(x, z []int) float64 {
 func (m *Model) Errors(labels, truth []int) int {
 	m.checkLabels("labels", labels)
 	m.checkLabels("truth", truth)
-	errors := 0
-	for j, a := range labels {
-		if a != truth[j] {
-			errors++
-		}
-	}
-	return errors
+	return hamming(labels, truth)
 }
 
 func (m *Model) checkLabels(name string, labels []int) {
@@ -234,22 +225,28 @@ func (m *Model) checkLabels(name string, labels []int) {
 }
 
 func (m *Model) labelsError(name string, labels []int) error {
-	if len(labels) != m.N() {
-		return fmt.Errorf("mixture: %s has %d entries, but must have one for each of the %d vertices", name, len(labels), m.N())
+	return labelsError(name, labels, m.N(), m.K())
+}
+
+func labelsError(name string, labels []int, n, k int) error {
+	if len(labels) != n {
+		return fmt.Errorf("mixture: %s has %d entries, but must have one for each of the %d vertices", name, len(labels), n)
 	}
 	for j, a := range labels {
-		if a < 0 || a >= m.K() {
-			return fmt.Errorf("mixture: %s[%d] is %d, but must be between 0 and %d", name, j, a, m.K()-1)
+		if a < 0 || a >= k {
+			return fmt.Errorf("mixture: %s[%d] is %d, but must be between 0 and %d", name, j, a, k-1)
 		}
 	}
 	return nil
 }
 
 // observation returns a checked, row-major copy of obs.
-func (m *Model) observation(obs mat.Matrix) ([]float64, error) {
+func (m *Model) observation(obs mat.Matrix) ([]float64, error) { return readObservation(obs, m.noise) }
+
+func readObservation(obs mat.Matrix, cov *noise.Covariance) ([]float64, error) {
 	n, p, err := noise.Shape("obs", obs)
-	if err == nil && (n != m.N() || p != m.P()) {
-		err = fmt.Errorf("obs is %d×%d, but must be %d×%d, a row for each vertex", n, p, m.N(), m.P())
+	if err == nil && (n != cov.N || p != cov.P) {
+		err = fmt.Errorf("obs is %d×%d, but must be %d×%d, a row for each vertex", n, p, cov.N, cov.P)
 	}
 	var data []float64
 	if err == nil {

@@ -1,10 +1,6 @@
 package forecast
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "math"
 
 // binsPerUnit is the number of bins in which distances differ by a factor e.
 // A bin keeps its mean distance, so the error is of second order.
@@ -55,27 +51,13 @@ func (c *Changes) binOf(distance float64) int {
 // Empty reports whether no change was recorded.
 func (c *Changes) Empty() bool { return len(c.bins) == 0 }
 
-// Winners returns the expected number of changes that beat the truth.
-func (c *Changes) Winners() float64 {
-	sum := 0.0
+// Count returns the number of changes.
+func (c *Changes) Count() float64 {
+	count := 0.0
 	for _, b := range c.bins {
-		sum += b.count * Tail(b.distance)
-	}
-	return sum
-}
-
-// Threshold returns the value of Δ/log n below which, to first order in log n,
-// some change beats the truth, if the distances were recorded at Δ = delta.
-// N changes at distance D or less are overcome when D exceeds 8 log N.
-func (c *Changes) Threshold(delta float64, n int) float64 {
-	bins := slices.SortedFunc(slices.Values(c.bins), func(a, b bin) int { return cmp.Compare(a.distance, b.distance) })
-	var count, threshold float64
-	for _, b := range bins {
 		count += b.count
-		exponent := min(1, math.Log(count)/math.Log(float64(n)))
-		threshold = max(threshold, 8*exponent*delta/b.distance)
 	}
-	return threshold
+	return count
 }
 
 func (c *Changes) least() float64 {
@@ -112,4 +94,11 @@ func (c *Changes) leastDensity(t, gain float64) float64 {
 		hazard += b.count * math.Exp(logNormalDensity(z)-logCDF) / spread
 	}
 	return hazard * math.Exp(logAbove)
+}
+
+// Merge adds the changes of other.
+func (c *Changes) Merge(other *Changes) {
+	for _, b := range other.bins {
+		c.Add(b.distance, b.count)
+	}
 }

@@ -5,9 +5,7 @@
 // forecast is the probability that none lowers it, were they independent.
 package forecast
 
-import (
-	"math"
-)
+import "math"
 
 // Profile lists the changes that threaten a truth.
 type Profile struct {

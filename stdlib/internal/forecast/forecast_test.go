@@ -81,10 +81,9 @@ func TestBinsKeepTheProduct(t *testing.T) {
 }
 
 func TestThresholdFollowsTheBulk(t *testing.T) {
-	var c Changes
-	c.Add(1, 2)
-	c.Add(1.6, 998)
-	if got := c.Threshold(1, 1000); math.Abs(got-5) > 1e-12 {
+	p := free(1, 2)
+	p.Free.Add(1.6, 998)
+	if got := p.Threshold(1, 1000); math.Abs(got-5) > 1e-12 {
 		t.Errorf("got %v, want 5", got)
 	}
 }

@@ -1,0 +1,107 @@
+package mixture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Estimator is a way to label observations that a trial can judge. The functions
+// named By… make one.
+type Estimator struct {
+	name, key string
+	label     LabelFunc // nil for the MLE
+	budget    int       // of the MLE
+	assumed   *Model    // nil for the model that draws
+}
+
+// LabelFunc is an estimator of one's own. It gets the model at the separation of
+// the trial, and may change obs. It must take any randomness from rng, and be safe
+// to call from several goroutines. Label a stands for centre a; see [Model.NameClusters].
+type LabelFunc = func(ctx context.Context, model *Model, obs *mat.Dense, rng *rand.Rand) ([]int, error)
+
+// ByMLE judges [Model.MLE] as [Model.Trial] does. Of the options it heeds the budget.
+func ByMLE(options ...Option) Estimator {
+	return Estimator{name: "MLE", key: "MLE", budget: settle(options).Budget}
+}
+
+// ByNearestCenter judges [Model.NearestCenter].
+func ByNearestCenter() Estimator { return byMethod("nearest centre", (*Model).NearestCenter) }
+
+// ByKMeans judges [Model.KMeans].
+func ByKMeans() Estimator { return byMethod("k-means", (*Model).KMeans) }
+
+// BySpectral judges [Model.Spectral].
+func BySpectral() Estimator { return byMethod("whitened spectral", (*Model).Spectral) }
+
+// ByRelaxation judges [Model.Relaxation].
+func ByRelaxation() Estimator { return byMethod("convex relaxation", (*Model).Relaxation) }
+
+// ByLocalSearch judges [Model.LocalSearch].
+func ByLocalSearch() Estimator { return byMethod("local search", (*Model).LocalSearch) }
+
+// ByEnumeration judges [Model.Enumerate].
+func ByEnumeration() Estimator { return byMethod("enumeration", (*Model).Enumerate) }
+
+func byMethod(name string, method func(*Model, context.Context, mat.Matrix, ...Option) (*Estimate, error)) Estimator {
+	return ByFunc(name, func(ctx context.Context, m *Model, obs *mat.Dense, _ *rand.Rand) ([]int, error) {
+		estimate, err := method(m, ctx, obs)
+		if err != nil {
+			return nil, err
+		}
+		return estimate.Labels, nil
+	}).WithKey(name)
+}
+
+// ByFunc judges a function of one's own. To store its trials in a file, give it
+// a key with [Estimator.WithKey]. It panics if label is nil.
+func ByFunc(name string, label LabelFunc) Estimator {
+	if label == nil {
+		panic(errors.New("mixture: label is nil, but must be a function"))
+	}
+	return Estimator{name: name, label: label}
+}
+
+// Named returns the estimator under another name, for legends and tables.
+func (e Estimator) Named(name string) Estimator {
+	e.name = name
+	return e
+}
+
+// WithKey returns the estimator with a key, which goes into the keys of its
+// studies. Change the key whenever the function changes.
+func (e Estimator) WithKey(key string) Estimator {
+	e.key = key
+	return e
+}
+
+// Assuming returns the estimator that solves with the given model, whichever
+// model draws. A study multiplies the centres of both by the same factor.
+// It panics if model is nil.
+func (e Estimator) Assuming(model *Model) Estimator {
+	if model == nil {
+		panic(errors.New("mixture: the assumed model is nil, but must be a model"))
+	}
+	e.name, e.assumed = e.name+" assuming "+model.noise.Name, model
+	return e
+}
+
+// String returns the estimator's name.
+func (e Estimator) String() string { return e.name }
+
+// knowsModel reports whether e is the MLE of the model that draws.
+func (e Estimator) knowsModel() bool { return e.label == nil && e.assumed == nil }
+
+func (e Estimator) check(m *Model) error {
+	if e.label == nil && e.name == "" {
+		return errors.New("mixture: the estimator is empty, but must come from ByMLE, ByFunc or the like")
+	}
+	if a := e.assumed; a != nil && (a.N() != m.N() || a.P() != m.P() || a.K() != m.K()) {
+		return fmt.Errorf("mixture: the assumed model has n, p, k = %d, %d, %d, but must have the %d, %d, %d of the model that draws",
+			a.N(), a.P(), a.K(), m.N(), m.P(), m.K())
+	}
+	return nil
+}

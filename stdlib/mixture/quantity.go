@@ -1,0 +1,37 @@
+package mixture
+
+import "fmt"
+
+// Accuracy says how a computed number relates to the quantity that it stands for.
+type Accuracy string
+
+// The accuracies of a [Quantity].
+const (
+	IsExact       Accuracy = "exact"
+	IsLowerBound  Accuracy = "lower bound"
+	IsUpperBound  Accuracy = "upper bound"
+	IsEstimate    Accuracy = "estimate"
+	NotApplicable Accuracy = "does not apply" // the value is NaN
+)
+
+// Quantity is a number from the theory, with how far it can be trusted.
+type Quantity struct {
+	Value    float64
+	Accuracy Accuracy
+}
+
+// String gives the value and its accuracy.
+func (q Quantity) String() string {
+	if q.Accuracy == NotApplicable {
+		return string(q.Accuracy)
+	}
+	return fmt.Sprintf("%.6g (%s)", q.Value, q.Accuracy)
+}
+
+// orEstimate returns accuracy if it is earned.
+func orEstimate(accuracy Accuracy, earned bool) Accuracy {
+	if earned {
+		return accuracy
+	}
+	return IsEstimate
+}

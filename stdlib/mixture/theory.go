@@ -1,0 +1,143 @@
+package mixture
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/planted/planted/stdlib/experiment"
+	"github.com/planted/planted/stdlib/report"
+)
+
+// defaultEpsilon is the share of wrong vertices up to which a labeling is near the truth.
+const defaultEpsilon = 0.05
+
+// Theory is what the theory says about one model and one truth.
+type Theory struct {
+	N          int
+	Separation float64 // Δ
+	Threshold  experiment.Threshold
+	// Forecast is [Model.Forecast], and Needed the Δ/log n at which that is 95%.
+	Forecast, Needed Quantity
+	// UnionBound is [Model.UnionBound].
+	UnionBound Quantity
+	// Conditions are evaluated at Epsilon. One that is known only between two
+	// bounds has an entry for each. They are those of unknown sizes.
+	Conditions []Condition
+	Epsilon    float64
+	NullSpace  *NullSpace
+}
+
+// Theory evaluates the threshold theorem's conditions at ε = 0.05, the forecast
+// and the union bound. A nil truth stands for a typical one, as trials draw them.
+func (m *Model) Theory(ctx context.Context, truth []int) (*Theory, error) {
+	return m.TheoryAt(ctx, truth, defaultEpsilon)
+}
+
+// TheoryAt is [Model.Theory] for labelings that count as near the truth when at
+// most a share epsilon of their vertices, or one vertex, is wrong.
+func (m *Model) TheoryAt(ctx context.Context, truth []int, epsilon float64) (*Theory, error) {
+	if !(epsilon > 0 && epsilon < 1) {
+		return nil, fmt.Errorf("mixture: epsilon is %v, but must be strictly between 0 and 1", epsilon)
+	}
+	if m.N() < 2 {
+		return nil, errOneVertex
+	}
+	truth, err := m.truthOrTypical(truth)
+	if err != nil {
+		return nil, err
+	}
+	land, err := m.newLandscape(ctx, truth)
+	if err != nil {
+		return nil, err
+	}
+	profile := m.profile()
+	t := &Theory{N: m.N(), Separation: m.Separation(), Threshold: m.threshold(profile), UnionBound: land.unionBound(), Epsilon: epsilon}
+	t.Forecast = Quantity{profile.Recovery(1), orEstimate(IsExact, m.forecastExact())}
+	t.Needed = Quantity{math.NaN(), NotApplicable}
+	if t.NullSpace, err = m.NullSpace(ctx, truth); err != nil {
+		return nil, err
+	}
+	if t.NullSpace.Deterministic {
+		t.Forecast, t.UnionBound = Quantity{1, IsExact}, Quantity{0, IsUpperBound}
+	}
+	if math.IsInf(t.Separation, 1) {
+		return t, nil
+	}
+	t.Needed = Quantity{t.Separation * profile.Gain(0.95) / math.Log(float64(t.N)), orEstimate(IsExact, m.forecastExact())}
+	s := survey{model: m, truth: truth, epsilon: epsilon}
+	s.addUpper(land)
+	s.addLower()
+	if err := s.addPerturbation(ctx); err != nil {
+		return nil, err
+	}
+	t.Conditions = s.conditions
+	return t, nil
+}
+
+// UnionBound bounds the probability that the MLE misses the truth, which may be
+// nil for a typical one. It is the sum of [Model.PairwiseError] over all other
+// labelings, at most 1. Beyond 16,384 labelings it sums over lower bounds of their
+// distances, which is loose under strong dependence.
+func (m *Model) UnionBound(ctx context.Context, truth []int) (Quantity, error) {
+	truth, err := m.truthOrTypical(truth)
+	if err != nil {
+		return Quantity{}, err
+	}
+	land, err := m.newLandscape(ctx, truth)
+	if err != nil {
+		return Quantity{}, err
+	}
+	return land.unionBound(), nil
+}
+
+func (m *Model) truthOrTypical(truth []int) ([]int, error) {
+	if truth == nil {
+		return typicalTruth(m.N(), m.K(), m.sizes), nil
+	}
+	return truth, checkTruth(truth, m.N(), m.K(), m.sizes)
+}
+
+// Condition returns the first entry of Conditions with the given name.
+// It panics if there is none.
+func (t *Theory) Condition(name string) Condition {
+	for _, c := range t.Conditions {
+		if c.Name == name {
+			return c
+		}
+	}
+	panic(fmt.Errorf("mixture: name is %q, but must be U1, U2, L1, L2, PP1, PP2 or PP3, and the separation finite", name))
+}
+
+// Summary returns a row for each quantity.
+func (t *Theory) Summary() report.Table {
+	table := report.Table{
+		Title:   fmt.Sprintf("Theory at n = %d", t.N),
+		Columns: []string{"quantity", "value", "accuracy", "the theorem needs"},
+		Notes:   []string{t.Threshold.String()},
+	}
+	add := func(name string, q Quantity, needs string) {
+		var value any = "–"
+		if q.Accuracy != NotApplicable {
+			value = q.Value
+		}
+		table.Add(name, value, string(q.Accuracy), needs)
+	}
+	add("separation Δ/log n", Quantity{t.Separation / math.Log(float64(t.N)), IsExact}, "")
+	add("probability of exact recovery", t.Forecast, "")
+	add("Δ/log n for 95% recovery", t.Needed, "")
+	add("probability of failure (union bound)", t.UnionBound, "")
+	for _, c := range t.Conditions {
+		add(c.Name+": "+c.Measure, c.Quantity, c.Needs)
+	}
+	if len(t.Conditions) > 0 {
+		table.Notes = append(table.Notes, fmt.Sprintf("The conditions are those for unknown sizes, at ε = %g. They concern limits: compare several n.", t.Epsilon))
+	}
+	if t.NullSpace != nil && t.NullSpace.Dimension > 0 {
+		table.Notes = append(table.Notes, t.NullSpace.verdict())
+	}
+	return table
+}
+
+// String returns the summary as text.
+func (t *Theory) String() string { return t.Summary().String() }

@@ -1,0 +1,49 @@
+package mixture
+
+import (
+	"math"
+	"testing"
+
+	"github.com/planted/planted/stdlib/experiment"
+	"github.com/planted/planted/stdlib/internal/noisetest"
+	"github.com/planted/planted/stdlib/partition"
+)
+
+func TestBoundsEncloseTheCensus(t *testing.T) {
+	informative := 0
+	for number, family := range noisetest.Families {
+		for k := 2; k <= 3; k++ {
+			rng := experiment.TrialRand(uint64(number), k)
+			n := 12 - 2*k
+			cov, _ := family.Draw(rng, n, noisetest.Wishart(rng, 2, 5))
+			m, truth := New(noisetest.Normal(rng, k, 2), cov), partition.Balanced(n, k, rng)
+			if !math.IsInf(m.Separation(), 1) {
+				m = m.WithSeparation(60)
+			}
+			all := m.newCensus(truth)
+			rows, err := m.newCouplings(t.Context(), truth)
+			if err != nil {
+				t.Fatal(err)
+			}
+			check := func(what string, exact Quantity, bounds ...Quantity) {
+				for _, b := range bounds {
+					slack := 1e-7 * min(math.Abs(exact.Value), 1e9)
+					if b.Accuracy != IsUpperBound && b.Value > exact.Value+slack || b.Accuracy != IsLowerBound && b.Value < exact.Value-slack {
+						t.Errorf("%s, k = %d: %s is %v, but was given as %v", family.Name, k, what, exact.Value, b)
+					}
+				}
+			}
+			check("the union bound", all.unionBound(), rows.unionBound())
+			for radius := 1; radius <= 3; radius++ {
+				check("the far distance", all.farDistance(radius)[0], rows.farDistance(radius)...)
+				check("the near margin", all.nearMargin(radius)[0], rows.nearMargin(radius)...)
+			}
+			if rows.unionBound().Value < 1 {
+				informative++
+			}
+		}
+	}
+	if informative < 10 {
+		t.Errorf("only %d union bounds were below 1", informative)
+	}
+}
