@@ -2,10 +2,12 @@ package worker
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/planted/planted/kernel/jupyter"
+	"github.com/planted/planted/kernel/workspace"
 )
 
 func TestAlternatingStreamsMakeFewMessages(t *testing.T) {
@@ -44,5 +46,13 @@ func TestABadLimitIsReported(t *testing.T) {
 		if b, err := newBudget(setting); err == nil || b.limit != defaultLimit {
 			t.Errorf("%s gave %v, %v", setting, b, err)
 		}
+	}
+}
+
+func TestAHugeErrorIsShortened(t *testing.T) {
+	huge := "x" + strings.Repeat("é", 1e6)
+	failure := asFailure(&workspace.Error{Message: huge, Traceback: []string{huge, "at In[1]"}})
+	if !strings.HasSuffix(failure.Message, "é… (1900002 more bytes)") || !slices.Equal(failure.Traceback, []string{failure.Message, "at In[1]"}) {
+		t.Errorf("got %d bytes and %d lines", len(failure.Message), len(failure.Traceback))
 	}
 }

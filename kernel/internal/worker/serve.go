@@ -113,10 +113,25 @@ func asFailure(err error) *jupyter.Failure {
 	if err == nil {
 		return nil
 	}
-	if failure, ok := errors.AsType[*workspace.Error](err); ok {
-		return &jupyter.Failure{Name: failure.Name, Message: failure.Message, Traceback: failure.Traceback}
+	cause, ok := errors.AsType[*workspace.Error](err)
+	if !ok {
+		cause = &workspace.Error{Name: "Error", Message: err.Error()}
 	}
-	return &jupyter.Failure{Name: "Error", Message: err.Error()}
+	failure := &jupyter.Failure{Name: cause.Name, Message: shorten(cause.Message)}
+	for _, line := range cause.Traceback {
+		failure.Traceback = append(failure.Traceback, shorten(line))
+	}
+	return failure
+}
+
+// shorten keeps a panic with a huge value from flooding the frontend.
+func shorten(text string) string {
+	const limit = 100_000
+	if len(text) <= limit {
+		return text
+	}
+	kept := wholeCharacters([]byte(text[:limit]))
+	return fmt.Sprintf("%s… (%d more bytes)", text[:kept], len(text)-kept)
 }
 
 func (c *child) show(output display.Output) {
