@@ -38,7 +38,7 @@ func (l *lowering) block(position int, block *ssa.BasicBlock) {
 			l.emit("return")
 		case *ssa.Panic:
 			l.site(false)
-			l.call(nil, l.symbol(reflect.ValueOf(run.Raise)), l.useAll(last.X))
+			l.raise(last)
 			l.emit("return")
 		default:
 			if l.folds(instruction, instructions[i+1]) {
@@ -49,6 +49,14 @@ func (l *lowering) block(position int, block *ssa.BasicBlock) {
 		}
 		l.expire()
 	}
+}
+
+func (l *lowering) raise(instruction *ssa.Panic) {
+	raise := run.Raise
+	if !instruction.Pos().IsValid() { // go/ssa made it up
+		raise = run.RaiseFault
+	}
+	l.call(nil, l.symbol(reflect.ValueOf(raise)), l.useAll(instruction.X))
 }
 
 // folds reports whether next can spell out the value of instruction, and is alone in needing it.

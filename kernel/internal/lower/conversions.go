@@ -2,6 +2,7 @@ package lower
 
 import (
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -22,11 +23,22 @@ func (l *lowering) conversion(instruction ssa.Instruction) bool {
 	case *ssa.SliceToArrayPointer:
 		l.operate(l.results(i), run.ArrayPointer(l.typeOf(i.Type())), l.useAll(i.X))
 	case *ssa.TypeAssert:
-		l.operate(l.results(i), l.machine.Assert(l.typeOf(i.AssertedType), i.CommaOk), l.useAll(i.X))
+		if guardsMethodValue(i) {
+			l.failIf(l.load(i.X).name+" == nil", run.NilPointer)
+		} else {
+			l.operate(l.results(i), l.machine.Assert(l.typeOf(i.AssertedType), i.CommaOk), l.useAll(i.X))
+		}
 	default:
 		return false
 	}
 	return true
+}
+
+// guardsMethodValue reports whether go/ssa made the assertion to check that x in x.Method is not nil.
+func guardsMethodValue(assertion *ssa.TypeAssert) bool {
+	instructions := assertion.Block().Instrs
+	bound, ok := instructions[slices.Index(instructions, ssa.Instruction(assertion))+1].(*ssa.MakeClosure)
+	return ok && len(*assertion.Referrers()) == 0 && IsWrapper(bound.Fn.(*ssa.Function)) && bound.Bindings[0] == assertion.X
 }
 
 // convert changes the representation: between numbers, or to or from a string.

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"reflect"
 	"runtime"
 
@@ -160,6 +161,16 @@ func Raise(value any) {
 		value = new(runtime.PanicNilError)
 	}
 	panic(&unwinding{value: value, failure: &Failure{Kind: Panic}})
+}
+
+// RaiseFault turns a panic that go/ssa has inserted into Go's run-time error.
+func RaiseFault(message any) {
+	panic(faultf("%s", cmp.Or(iteratorFaults[message], message)))
+}
+
+var iteratorFaults = map[any]any{
+	"yield function called after range loop exit": "range function continued iteration after its loop had ended",
+	"iterator call did not preserve panic":        "range function recovered a loop body panic and did not resume panicking",
 }
 
 // bind returns a call of function with the present values of args.

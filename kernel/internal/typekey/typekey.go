@@ -8,6 +8,7 @@ package typekey
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -145,7 +146,8 @@ func (w *writer) declaration(t *types.Named) {
 	if !w.methods {
 		return
 	}
-	for method := range t.Methods() {
+	// Their order depends on how the check came by their declarations.
+	for _, method := range slices.SortedFunc(t.Methods(), func(a, b *types.Func) int { return strings.Compare(a.Name(), b.Name()) }) {
 		_, onPointer := types.Unalias(method.Signature().Recv().Type()).(*types.Pointer)
 		w.print(";", onPointer, " ", method.Name(), method.Type())
 	}

@@ -50,7 +50,8 @@ func (g *generator) value(t *typ, depth int) string {
 func (g *generator) roundabout(t *typ, depth int) string {
 	switch g.rng.IntN(5) {
 	case 0:
-		if t.under != nil {
+		// The compiler fails on comparing such a conversion if it holds an interface.
+		if t.under != nil && t.lacks(anyKind) {
 			return t.convert(g.value(t.under, depth))
 		}
 	case 1:
