@@ -11,6 +11,9 @@ import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/lapack/gonum"
+	"gonum.org/v1/gonum/lapack/lapack64"
+
+	_ "github.com/planted/planted/internal/fastblas" // speeds up blas64 and lapack64
 )
 
 const (
@@ -30,7 +33,7 @@ func Factor(ctx context.Context, a []float64, n int) (bool, error) {
 		}
 		b := min(block, n-j)
 		corner := a[j*n+j:]
-		if !lapack.Dpotrf(blas.Upper, b, corner, n) {
+		if _, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: b, Stride: n, Data: corner}); !ok {
 			return false, nil
 		}
 		if rest := n - j - b; rest > 0 {
@@ -60,7 +63,7 @@ func invertColumns(a []float64, n, j, b int) {
 	bi := blas64.Implementation()
 	bi.Dtrmm(blas.Left, blas.Upper, blas.NoTrans, blas.NonUnit, j, b, 1, a, n, a[j:], n)
 	bi.Dtrsm(blas.Right, blas.Upper, blas.NoTrans, blas.NonUnit, j, b, -1, a[j*n+j:], n, a[j:], n)
-	lapack.Dtrtri(blas.Upper, blas.NonUnit, b, a[j*n+j:], n)
+	lapack64.Trtri(blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: b, Stride: n, Data: a[j*n+j:]})
 }
 
 // squareColumns turns b columns of a triangle T, from column j, into those of TTᵀ.
