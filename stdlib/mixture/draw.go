@@ -151,6 +151,6 @@ func (in *instance) shuffle(rng *rand.Rand) {
 // observe returns the draw as an observation of m, the instance's model at any separation.
 func (in *instance) observe(m *Model, rng *rand.Rand) *mat.Dense {
 	obs := in.solver.Complete(rng, in.scales)
-	m.addMean(obs, 1, in.truth)
+	solve.AddCenters(obs, 1, obs, 1, m.centers, in.truth)
 	return mat.NewDense(m.N(), m.P(), obs)
 }

@@ -34,8 +34,19 @@ type Estimate struct {
 
 // newEstimate describes a result for the observation obs, which it keeps.
 func (m *Model) newEstimate(obs []float64, result solve.Result) *Estimate {
+	result.Labels = slices.Clone(result.Labels)
+	return m.describe(obs, result, func() *solve.Solver {
+		solver := m.form.NewSolver()
+		solver.Observe(obs)
+		return solver
+	})
+}
+
+// describe makes an estimate that keeps the result's labels but not obs. If the
+// margins are asked for, it gets a solver that has observed obs from observed.
+func (m *Model) describe(obs []float64, result solve.Result, observed func() *solve.Solver) *Estimate {
 	e := &Estimate{
-		Labels: slices.Clone(result.Labels), Objective: m.objective(obs, result.Labels),
+		Labels: result.Labels, Objective: m.objective(obs, result.Labels),
 		Optimal: result.Optimal, Method: result.Method, Work: result.Work,
 		exhausted: result.Exhausted, slack: m.form.Slack(),
 	}
@@ -44,13 +55,17 @@ func (m *Model) newEstimate(obs []float64, result solve.Result) *Estimate {
 	} else if bound := e.Objective - result.Gap; bound > 0 && !math.IsInf(bound, 1) {
 		e.LowerBound = bound
 	}
-	labels := slices.Clone(e.Labels) // the user may change theirs
-	e.margins = sync.OnceValue(func() []float64 {
-		solver := m.form.NewSolver()
-		solver.Observe(obs)
-		return solver.Margins(labels)
-	})
+	kept := convert[int32](e.Labels) // the user may change theirs
+	e.margins = sync.OnceValue(func() []float64 { return observed().Margins(convert[int](kept)) })
 	return e
+}
+
+func convert[To, From int | int32](labels []From) []To {
+	converted := make([]To, len(labels))
+	for j, a := range labels {
+		converted[j] = To(a)
+	}
+	return converted
 }
 
 // Margins returns, for each vertex, the least rise in the objective from changing

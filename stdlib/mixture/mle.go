@@ -61,15 +61,17 @@ func (m *Model) MLE(ctx context.Context, obs mat.Matrix, options ...Option) (*Es
 			return nil, err
 		}
 	}
-	data, err := m.observation(obs)
+	data, err := borrowObservation(obs, m.noise)
 	if err != nil {
 		return nil, err
 	}
-	solver := m.form.NewSolver()
-	solver.Observe(data)
-	result, err := solver.Solve(ctx, settled)
+	w := m.idle.Get().(*workspace)
+	w.solver.Observe(data)
+	result, err := w.solver.Solve(ctx, settled)
+	observed := w.solver.Detach()
+	m.idle.Put(w)
 	if err != nil {
 		return nil, fmt.Errorf("mixture: %w", err)
 	}
-	return m.newEstimate(data, result), nil
+	return m.describe(data, result, func() *solve.Solver { return observed }), nil
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -22,6 +23,19 @@ type Model struct {
 	noise   *noise.Covariance
 	sizes   []int // nil if unknown
 	form    *solve.Form
+
+	idle *sync.Pool // of *workspace
+}
+
+// workspace is memory that one call at a time reuses.
+type workspace struct {
+	solver   *solve.Solver
+	residual []float64
+}
+
+func assemble(centers []float64, cov *noise.Covariance, sizes []int) *Model {
+	form := solve.NewForm(centers, cov, sizes)
+	return &Model{centers, cov, sizes, form, &sync.Pool{New: func() any { return &workspace{solver: form.NewSolver()} }}}
 }
 
 // New returns the model with the given k×p centres, a row for each label.
@@ -55,22 +69,19 @@ func readModel(centers mat.Matrix, given covariance.Covariance) (*Model, error) 
 }
 
 func newModel(centers []float64, cov *noise.Covariance, sizes []int) (*Model, error) {
-	m := &Model{centers, cov, sizes, solve.NewForm(centers, cov, sizes)}
+	m := assemble(centers, cov, sizes)
 	for a := range m.K() {
 		for b := range a {
 			if slices.Equal(m.center(a), m.center(b)) {
 				return nil, fmt.Errorf("centres %d and %d are equal, both %v, so no observation can tell their labels apart", b, a, m.center(a))
 			}
 		}
-		if length := m.form.Cross(0, 0, a, 0, 0, a); !(length < maxSquare) {
+		if length := m.form.Cross(0, 0, a, 0, 0, a); !(length < solve.MaxSquare) {
 			return nil, fmt.Errorf("centres 0 and %d are more than 1e100 standard deviations apart, which overflows the arithmetic", a)
 		}
 	}
 	return m, nil
 }
-
-// maxSquare is the largest squared distance, in variances, that leaves room to add many up.
-const maxSquare = 1e200
 
 // N returns the number of vertices.
 func (m *Model) N() int { return m.noise.N }
@@ -101,8 +112,7 @@ func (m *Model) key() string { return noise.Fingerprint(m.centers, m.noise.Key()
 // It panics unless there are k sizes, none negative, that add up to n.
 func (m *Model) WithSizes(sizes ...int) *Model {
 	checkSizes(sizes, m.N(), m.K())
-	sizes = slices.Clone(sizes)
-	return &Model{m.centers, m.noise, sizes, solve.NewForm(m.centers, m.noise, sizes)}
+	return assemble(m.centers, m.noise, slices.Clone(sizes))
 }
 
 func checkSizes(sizes []int, n, k int) {
@@ -153,18 +163,8 @@ func (m *Model) Mean(labels []int) *mat.Dense {
 
 func (m *Model) mean(labels []int) []float64 {
 	mean := make([]float64, m.N()*m.P())
-	m.addMean(mean, 1, labels)
+	solve.AddCenters(mean, 0, mean, 1, m.centers, labels)
 	return mean
-}
-
-func (m *Model) addMean(x []float64, sign float64, labels []int) {
-	p := m.P()
-	for j, a := range labels {
-		row := x[j*p:][:p]
-		for i, mu := range m.centers[a*p:][:p] {
-			row[i] += sign * mu
-		}
-	}
 }
 
 // Sample draws an observation: the Mean of truth plus noise. It panics if truth does not have the known sizes.
@@ -173,7 +173,7 @@ func (m *Model) Sample(truth []int, rng *rand.Rand) *mat.Dense {
 		panic(err)
 	}
 	obs := m.noise.Sample(rng)
-	m.addMean(obs.RawMatrix().Data, 1, truth)
+	solve.AddCenters(obs.RawMatrix().Data, 1, obs.RawMatrix().Data, 1, m.centers, truth)
 	return obs
 }
 
@@ -181,7 +181,7 @@ func (m *Model) Sample(truth []int, rng *rand.Rand) *mat.Dense {
 // the support of the noise. It does not look at the sizes. It panics unless obs is n×p and finite.
 func (m *Model) Objective(obs mat.Matrix, labels []int) float64 {
 	m.checkLabels("labels", labels)
-	data, err := m.observation(obs)
+	data, err := borrowObservation(obs, m.noise)
 	if err != nil {
 		panic(err)
 	}
@@ -189,12 +189,14 @@ func (m *Model) Objective(obs mat.Matrix, labels []int) float64 {
 }
 
 func (m *Model) objective(obs []float64, labels []int) float64 {
-	residual := m.mean(labels)
-	if m.noise.Misfit(obs, residual).Violated {
+	if m.noise.Singular() && m.noise.Misfit(obs, m.mean(labels)).Violated {
 		return math.Inf(1)
 	}
-	floats.Sub(residual, obs)
-	return m.noise.Quadratic(residual)
+	w := m.idle.Get().(*workspace)
+	defer m.idle.Put(w)
+	w.residual = slices.Grow(w.residual[:0], len(obs))[:len(obs)]
+	solve.AddCenters(w.residual, 1, obs, -1, m.centers, labels)
+	return m.noise.Quadratic(w.residual)
 }
 
 // Distance returns D = dᵀΣ†d for the difference d of two labelings' means, or
@@ -244,15 +246,25 @@ func labelsError(name string, labels []int, n, k int) error {
 func (m *Model) observation(obs mat.Matrix) ([]float64, error) { return readObservation(obs, m.noise) }
 
 func readObservation(obs mat.Matrix, cov *noise.Covariance) ([]float64, error) {
+	data, err := borrowObservation(obs, cov)
+	return slices.Clone(data), err
+}
+
+// borrowObservation is for a caller that neither changes nor keeps the result, which may be obs's own memory.
+func borrowObservation(obs mat.Matrix, cov *noise.Covariance) ([]float64, error) {
 	n, p, err := noise.Shape("obs", obs)
-	if err == nil && (n != cov.N || p != cov.P) {
-		err = fmt.Errorf("obs is %d×%d, but must be %d×%d, a row for each vertex", n, p, cov.N, cov.P)
-	}
-	var data []float64
-	if err == nil {
-		data, _, _, err = noise.Read("obs", obs)
-	}
 	if err != nil {
+		return nil, fmt.Errorf("mixture: %w", err)
+	}
+	if n != cov.N || p != cov.P {
+		return nil, fmt.Errorf("mixture: obs is %d×%d, but must be %d×%d, a row for each vertex", n, p, cov.N, cov.P)
+	}
+	dense, ok := obs.(*mat.Dense)
+	if !ok || dense.RawMatrix().Stride != p {
+		dense = mat.DenseCopyOf(obs)
+	}
+	data := dense.RawMatrix().Data[:n*p]
+	if err := noise.CheckFinite("obs", data, p); err != nil {
 		return nil, fmt.Errorf("mixture: %w", err)
 	}
 	return data, nil

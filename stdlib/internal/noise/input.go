@@ -7,6 +7,7 @@ import (
 	"math"
 	"reflect"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/planted/planted/stdlib/internal/spd"
@@ -53,6 +54,9 @@ func Read(name string, m mat.Matrix) (data []float64, rows, cols int, err error)
 
 // CheckFinite returns an error that locates the first NaN or infinity in a row-major array.
 func CheckFinite(name string, data []float64, cols int) error {
+	if math.Abs(floats.Sum(data)) <= math.MaxFloat64 {
+		return nil
+	}
 	for at, x := range data {
 		if !(math.Abs(x) <= math.MaxFloat64) {
 			return fmt.Errorf("%s has %v at row %d, column %d, but every entry must be finite", name, x, at/cols, at%cols)

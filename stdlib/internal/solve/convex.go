@@ -74,7 +74,7 @@ func (d *descent) run(s *search, target float64) float64 {
 			moves += d.improve(j)
 		}
 		violation := d.updateMultipliers()
-		s.spend(d.n * (moves/4 + len(d.offsets) + 24))
+		s.spend(d.n*(moves/4+32) + len(d.offsets)*(d.n+64) + 128)
 		value, bound := d.bound()
 		if sweep%4 == 0 && len(d.offsets) > 0 && d.refutes(d.residuals) {
 			return math.Inf(1)

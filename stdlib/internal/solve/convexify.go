@@ -28,7 +28,7 @@ func (q *quadratic) convexify(s *search) bool {
 		moved.a, moved.c = slices.Clone(q.a), slices.Clone(q.c)
 		moved.shift(trial)
 		definite, _ := spd.Factor(s.ctx, moved.a, q.n) // spend notices an interrupt
-		if s.spend(q.n*q.n*(q.n/24+2) + 256); definite {
+		if s.spend(q.n*q.n*(q.n/48+16) + 4096); definite {
 			q.shift(trial)
 			return true
 		}
@@ -50,7 +50,7 @@ func (q *quadratic) leastShare(s *search) float64 {
 	roots := q.blockRoots()
 	x := make([]float64, q.n)
 	steps := min(q.n, 24+q.n/16)
-	s.spend(steps * q.n * (q.n/4 + 2*steps))
+	s.spend(steps * (q.n*(q.n/4+steps/2+32) + 48*steps))
 	return min(1, spd.LeastEigenvalue(func(dst, v []float64) {
 		copy(x, v)
 		for u := q.n - 1; u >= 0; u-- {

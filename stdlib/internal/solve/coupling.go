@@ -73,7 +73,7 @@ func (p *problem) interact(j, a, b int) ([]int32, []float64) {
 	others, weights := p.neighbours(j)
 	s, k := p.scratch, p.K
 	s.effects, s.pull = sized(s.effects, len(others)*k), sized(s.pull, k)
-	s.work += 4*len(s.effects) + 16
+	s.work += 3*len(s.effects) + 48
 	if !p.joint() {
 		for c := range s.pull {
 			s.pull[c] = 2 * p.dot(a, b, a, c)

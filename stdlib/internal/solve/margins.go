@@ -13,7 +13,7 @@ func (s *Solver) Margins(labels []int) []float64 {
 	changes := s.Changes(labels)
 	margins := slices.Repeat([]float64{math.Inf(1)}, s.N)
 	swaps := slices.Clone(margins)
-	movers := map[[2]int][]mover{}
+	movers := make([][]mover, s.K*s.K)
 	for j, a := range labels {
 		for b, cost := range changes[j*s.K : (j+1)*s.K] {
 			if b == a || math.IsInf(cost, 1) {
@@ -22,13 +22,13 @@ func (s *Solver) Margins(labels []int) []float64 {
 			if l, ok := s.leakOf(j, a, b); s.Sizes == nil && ok && l.negligible() {
 				margins[j] = min(margins[j], cost)
 			} else {
-				pair := [2]int{max(a, b), min(a, b)}
+				pair := max(a, b)*s.K + min(a, b)
 				movers[pair] = s.appendMover(movers[pair], j, a, b, cost)
 			}
 		}
 	}
 	for pair, list := range movers {
-		s.cheapestSwaps(list, pair[0], pair[1], func(j int, cost float64) { swaps[j] = min(swaps[j], cost) })
+		s.cheapestSwaps(list, pair/s.K, pair%s.K, func(j int, cost float64) { swaps[j] = min(swaps[j], cost) })
 	}
 	for j, margin := range margins {
 		if math.IsInf(margin, 1) {
@@ -40,10 +40,10 @@ func (s *Solver) Margins(labels []int) []float64 {
 
 // mover is one half of a swap between two labels.
 type mover struct {
-	vertex int
+	vertex int32
 	down   bool // from the higher label to the lower
 	cost   float64
-	leak   leak
+	leak   *leak // nil if there are no equations across vertices
 }
 
 // key is equal for two movers whose leaks cancel.
@@ -54,69 +54,77 @@ func (m mover) key() float64 {
 	return m.leak.residual[0]
 }
 
-func (f *Form) appendMover(movers []mover, j, from, to int, cost float64) []mover {
-	if l, ok := f.leakOf(j, from, to); ok {
-		return append(movers, mover{j, to < from, cost, l})
-	}
-	return movers
+func (m mover) fits(partner mover) bool {
+	return partner.vertex != m.vertex && (m.leak == nil || m.leak.plus(*partner.leak).negligible())
 }
 
-// cheapestSwaps reports for each mover the cost of its cheapest swap that stays on the support.
+func (f *Form) appendMover(movers []mover, j, from, to int, cost float64) []mover {
+	l, ok := f.leakOf(j, from, to)
+	if !ok {
+		return movers
+	}
+	m := mover{vertex: int32(j), down: to < from, cost: cost}
+	if f.Noise.Rows.Null() != nil {
+		m.leak = new(l)
+	}
+	return append(movers, m)
+}
+
+// cheapestSwaps reports for each mover the cost of its cheapest swap that stays
+// on the support, if it has one. The movers come in the order of their vertices.
 func (f *Form) cheapestSwaps(movers []mover, a, b int, report func(vertex int, cost float64)) {
+	for _, class := range f.classes(movers) {
+		down := slices.DeleteFunc(slices.Clone(class), func(m mover) bool { return !m.down })
+		up := slices.DeleteFunc(class, func(m mover) bool { return m.down })
+		f.pairUp(up, down, a, b, report)
+		f.pairUp(down, up, a, b, report)
+	}
+}
+
+// classes groups the movers whose leaks might cancel, each group in the order of the vertices.
+func (f *Form) classes(movers []mover) (classes [][]mover) {
+	if f.Noise.Rows.Null() == nil && len(movers) > 0 {
+		return [][]mover{movers}
+	}
 	slices.SortFunc(movers, func(x, y mover) int { return cmp.Compare(x.key(), y.key()) })
 	for len(movers) > 0 {
 		size := 1
 		for size < len(movers) && movers[size].key()-movers[size-1].key() <= 2*movers[size].leak.tolerance {
 			size++
 		}
-		var up, down []mover
-		for _, m := range movers[:size] {
-			if m.down {
-				down = append(down, m)
-			} else {
-				up = append(up, m)
-			}
+		class := movers[:size]
+		slices.SortFunc(class, func(x, y mover) int { return int(x.vertex - y.vertex) })
+		if movers = movers[size:]; class[0].vertex != class[size-1].vertex {
+			classes = append(classes, class)
 		}
-		f.pairUp(up, down, a, b, report)
-		f.pairUp(down, up, a, b, report)
-		movers = movers[size:]
 	}
+	return classes
 }
 
-// pairUp tries the partners in order of cost, until no interaction could make up for it.
+// pairUp tries a mover's neighbours, and then the partners in order of cost until no interaction could make up for it.
 func (f *Form) pairUp(movers, partners []mover, a, b int, report func(vertex int, cost float64)) {
-	slices.SortFunc(partners, func(x, y mover) int { return cmp.Compare(x.cost, y.cost) })
-	links, ceiling, length := f.links(), f.ceiling(partners), f.dot(a, b, a, b)
-	var place map[int32]int
-	if links != nil && len(links.Index) > 0 {
-		place = make(map[int32]int, len(partners))
-		for at, partner := range partners {
-			place[int32(partner.vertex)] = at
-		}
-	}
-	for _, m := range slices.Clone(movers) {
-		best := math.Inf(1)
+	links, ceiling, length, slack := f.links(), f.ceiling(partners), f.dot(a, b, a, b), f.Slack()/16
+	ranked := newRanking(len(partners), func(at int) float64 { return partners[at].cost })
+	for _, m := range movers {
+		j, best := int(m.vertex), math.Inf(1)
 		try := func(partner mover) {
-			if partner.vertex != m.vertex && m.leak.plus(partner.leak).negligible() {
-				best = min(best, partner.cost-2*f.Cross(m.vertex, a, b, partner.vertex, a, b))
+			if m.fits(partner) {
+				best = min(best, partner.cost-2*f.Cross(j, a, b, int(partner.vertex), a, b))
 			}
 		}
-		if place != nil {
-			neighbours, _ := links.Row(m.vertex)
+		if links != nil {
+			neighbours, _ := links.Row(j)
 			for _, i := range neighbours {
-				if at, ok := place[i]; ok {
+				if at, ok := slices.BinarySearchFunc(partners, i, func(p mover, i int32) int { return int(p.vertex - i) }); ok {
 					try(partners[at])
 				}
 			}
 		}
-		discount := 2 * length * ceiling(m.vertex)
-		for _, partner := range partners {
-			if partner.cost-discount >= best-f.Slack()/16 {
-				break
-			}
-			try(partner)
+		discount := 2 * length * ceiling(j)
+		for rank := 0; rank < len(partners) && ranked.at(rank).key-discount < best-slack; rank++ {
+			try(partners[ranked.at(rank).vertex])
 		}
-		report(m.vertex, m.cost+best)
+		report(j, m.cost+best)
 	}
 }
 
@@ -128,15 +136,15 @@ func (f *Form) ceiling(partners []mover) func(vertex int) float64 {
 	case f.factored == nil:
 		return func(int) float64 { return math.Inf(1) }
 	}
-	block := f.factored.Block(partners[0].vertex)
+	block := f.factored.Block(int(partners[0].vertex))
 	rank := len(f.factored.Weights(block))
 	low, high := slices.Repeat([]float64{math.Inf(1)}, rank), slices.Repeat([]float64{math.Inf(-1)}, rank)
 	for _, partner := range partners {
-		if f.factored.Block(partner.vertex) != block {
+		if f.factored.Block(int(partner.vertex)) != block {
 			block = -1
 		}
 		for l := range rank {
-			load := f.factored.Load(l, partner.vertex)
+			load := f.factored.Load(l, int(partner.vertex))
 			low[l], high[l] = min(low[l], load), max(high[l], load)
 		}
 	}

@@ -118,10 +118,14 @@ func (p *problem) feasible() bool {
 			return false
 		}
 	}
+	p.scratch.work += 2 * p.len()
 	if p.sizes != nil && slices.Max(p.surplus(p.labels)) > 0 {
 		return false
 	}
-	return !slices.ContainsFunc(p.equations, func(e equation) bool { return math.Abs(e.residual(p.labels)) > e.tolerance })
+	return !slices.ContainsFunc(p.equations, func(e equation) bool {
+		p.scratch.work += 8 * len(e.vertex)
+		return math.Abs(e.residual(p.labels)) > e.tolerance
+	})
 }
 
 // current returns the labeling at which p stands, if it is feasible, with no bound.

@@ -2,13 +2,20 @@ package solve
 
 import (
 	"context"
+	"errors"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/planted/planted/stdlib/internal/noise"
 )
 
 // DefaultBudget is the work after which a search gives up. A unit is about one multiplication and addition.
 const DefaultBudget = 4_000_000_000
+
+// MaxSquare is the largest squared distance, in variances, that leaves room to add many up.
+const MaxSquare = 1e200
 
 // Options steer Solve.
 type Options struct {
@@ -37,6 +44,9 @@ func proved(labels []int, method string) Result {
 func (s *Solver) Solve(ctx context.Context, options Options) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
+	}
+	if !(floats.Dot(s.y, s.y)*slices.Min(s.metric) <= MaxSquare) {
+		return Result{}, errors.New("the observation is more than 1e100 standard deviations from the centres, which overflows the arithmetic")
 	}
 	if result, ok := s.direct(ctx); ok {
 		return result, ctx.Err()

@@ -19,6 +19,7 @@ type Solver struct {
 	raw     []float64 // N×P, as it was given; kept only if Σ is singular
 	allowed []bool    // N×K, the labels that each vertex's own equations allow; nil if all
 	drawn   []float64
+	origins []float64 // the Form's origin, repeated
 
 	labels          []int
 	residual, field []float64
@@ -43,20 +44,33 @@ func sized[T any](s []T, n int) []T {
 // Observe sets the observation, a finite row-major N×P array.
 func (s *Solver) Observe(obs []float64) {
 	s.y = sized(s.y, s.N*s.Q)
-	if s.joint() {
-		copy(s.y, obs)
-	} else {
-		noise.MapRows(s.y, obs, s.reducer, s.Noise.P)
+	const rowsAtOnce = 512
+	p, q := s.Noise.P, s.Q
+	for len(s.origins) < min(s.N, rowsAtOnce)*q {
+		s.origins = append(s.origins, s.origin...)
 	}
-	for c, origin := range s.origin {
-		for at := c; at < len(s.y); at += s.Q {
-			s.y[at] -= origin
+	for from := 0; from < s.N; from += rowsAtOnce {
+		to := min(from+rowsAtOnce, s.N)
+		y := s.y[from*q : to*q]
+		if s.joint() {
+			copy(y, obs[from*p:])
+		} else {
+			noise.MapRows(y, obs[from*p:to*p], s.reducer, p)
 		}
+		floats.Sub(y, s.origins[:len(y)])
 	}
 	if s.Noise.Singular() {
 		s.raw = append(s.raw[:0], obs...)
 		s.findAllowed()
 	}
+}
+
+// Detach returns a new solver that takes over the observation. It also gives up
+// the last labels that it returned, and keeps the rest of its memory.
+func (s *Solver) Detach() *Solver {
+	heir := &Solver{Form: s.Form, y: s.y, raw: s.raw, allowed: s.allowed}
+	s.y, s.raw, s.allowed, s.labels, s.transport.labels = nil, nil, nil, nil, nil
+	return heir
 }
 
 func (s *Solver) findAllowed() {
@@ -96,20 +110,30 @@ func (s *Solver) Draw(rng *rand.Rand) {
 func (s *Solver) Plant(truth []int, amplitude float64) {
 	if s.drawsReduced() {
 		s.y = sized(s.y, s.N*s.Q)
-		addCenters(s.y, amplitude, s.drawn, 1, s.Centers, truth)
+		AddCenters(s.y, amplitude, s.drawn, 1, s.Centers, truth)
 		return
 	}
 	s.raw = sized(s.raw, len(s.drawn))
-	addCenters(s.raw, amplitude, s.drawn, 1, s.original, truth)
+	AddCenters(s.raw, amplitude, s.drawn, 1, s.original, truth)
 	s.Observe(s.raw)
 }
 
-// addCenters sets each row of dst to α times that of x plus β times the row's centre.
-func addCenters(dst []float64, alpha float64, x []float64, beta float64, centers []float64, labels []int) {
-	q := len(x) / len(labels)
-	for c := range q {
+// AddCenters sets each row of dst to α times that of x plus β times the centre of the row's label.
+func AddCenters(dst []float64, alpha float64, x []float64, beta float64, centers []float64, labels []int) {
+	switch q := len(x) / len(labels); q {
+	case 1:
 		for j, a := range labels {
-			dst[j*q+c] = alpha*x[j*q+c] + beta*centers[a*q+c]
+			dst[j] = alpha*x[j] + beta*centers[a]
+		}
+	case 2:
+		for j, a := range labels {
+			dst[2*j], dst[2*j+1] = alpha*x[2*j]+beta*centers[2*a], alpha*x[2*j+1]+beta*centers[2*a+1]
+		}
+	default:
+		for j, a := range labels {
+			for c, m := range centers[a*q:][:q] {
+				dst[j*q+c] = alpha*x[j*q+c] + beta*m
+			}
 		}
 	}
 }
@@ -117,7 +141,7 @@ func addCenters(dst []float64, alpha float64, x []float64, beta float64, centers
 // Field returns the precision times the residual of labels, an N×Q array in the Form's coordinates.
 func (s *Solver) Field(labels []int) []float64 {
 	s.residual, s.field = sized(s.residual, len(s.y)), sized(s.field, len(s.y))
-	addCenters(s.residual, 1, s.y, -1, s.Centers, labels)
+	AddCenters(s.residual, 1, s.y, -1, s.Centers, labels)
 	s.Noise.Rows.Solve(s.field, s.residual, s.columns())
 	return s.field
 }
@@ -142,7 +166,7 @@ func (s *Solver) Misfit(labels []int) noise.Misfit {
 		return noise.Misfit{}
 	}
 	s.residual = sized(s.residual, len(s.raw))
-	addCenters(s.residual, 0, s.raw, 1, s.original, labels)
+	AddCenters(s.residual, 0, s.raw, 1, s.original, labels)
 	return s.Noise.Misfit(s.raw, s.residual)
 }
 

@@ -73,6 +73,7 @@ func (p *problem) split(owner []int32, count int) []part {
 		parts[o].problem = p.gather(parts[o].members, owner, place)
 	}
 	for _, e := range p.equations {
+		p.scratch.work += 16*len(e.terms) + 256
 		if rest, o := e.restrict(owner, place, p.labels); o != dropped {
 			parts[o].equations = append(parts[o].equations, rest)
 		}
@@ -85,7 +86,7 @@ func (p *problem) split(owner []int32, count int) []part {
 			}
 		}
 	}
-	p.scratch.work += 16*len(p.change) + 256*count
+	p.scratch.work += 16*len(p.change) + 2048*count
 	return parts
 }
 
