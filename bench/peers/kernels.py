@@ -27,7 +27,7 @@ def register(inputs: Inputs) -> KernelSpecManager:
     """Writes this side's kernelspec where no other Jupyter finds it."""
     argv = [inputs.planted, "kernel", "{connection_file}"]
     if inputs.role == "peer":
-        argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        argv = [sys.executable, "-m", "ipykernel_launcher", "--log-level=ERROR", "-f", "{connection_file}"]
     folder = inputs.folder / "kernels" / inputs.role
     folder.mkdir(parents=True, exist_ok=True)
     env = {"IPYTHONDIR": str(folder / "profile")}
