@@ -140,8 +140,8 @@ func (c *Cell) Run(ctx context.Context, show func(values []any)) *run.Failure {
 	s.Inspect(func(*check.Notebook) { retyped = c.checked.Accept() })
 	s.machine.Redefined()
 	s.retype(retyped)
-	body := s.machine.NewSlot(func() (*run.Code, error) { return c.code, nil }).Func(c.code.Type)
-	return s.machine.Run(ctx, body.Interface().(func()))
+	body := s.machine.NewSlot(func() (*run.Code, error) { return c.code, nil })
+	return s.machine.Run(ctx, func() { body.Call(nil, nil) })
 }
 
 func (c *Cell) reach(statement int) {

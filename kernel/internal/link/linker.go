@@ -46,7 +46,7 @@ func isValue(obj types.Object) bool {
 }
 
 func (l *linker) load(fn *ssa.Function) *run.Code {
-	code, err := run.Load(lower.Function(fn, l.machine, l))
+	code, err := l.machine.Load(lower.Function(fn, l.machine, l))
 	if err != nil {
 		panic(err)
 	}
@@ -77,21 +77,20 @@ func (l *linker) symbol(obj types.Object) reflect.Value {
 	return value
 }
 
-func (l *linker) Function(fn *ssa.Function) (value reflect.Value, compiled bool) {
-	t := lower.Signature(fn, l)
+func (l *linker) Function(fn *ssa.Function) (interpreted *run.Slot, compiled reflect.Value) {
 	if fn.Parent() != nil || lower.IsWrapper(fn) {
-		return l.Closure(fn).Func(t), false
+		return l.Closure(fn), compiled
 	}
-	obj, receiver := fn.Object().(*types.Func), fn.Signature.Recv()
+	obj, receiver, t := fn.Object().(*types.Func), fn.Signature.Recv(), lower.Signature(fn, l)
 	switch {
 	case obj.Pkg().Path() == check.PreludePath:
-		return l.prelude(obj.Name(), t), true
+		return nil, l.prelude(obj.Name(), t)
 	case receiver != nil && typekey.InNotebook(obj):
-		return l.methodSlot(receiver.Type(), obj).Func(t), false
+		return l.methodSlot(receiver.Type(), obj), compiled
 	case receiver == nil && (typekey.InNotebook(obj) || len(fn.TypeArgs()) > 0):
-		return l.functionSlot(obj.Origin(), fn.TypeArgs(), fn.Signature).Func(t), false
+		return l.functionSlot(obj.Origin(), fn.TypeArgs(), fn.Signature), compiled
 	}
-	return rtype.Reinterpret(l.compiledFunction(obj, t), t), true
+	return nil, rtype.Reinterpret(l.compiledFunction(obj, t), t)
 }
 
 func (l *linker) compiledFunction(obj *types.Func, t reflect.Type) reflect.Value {

@@ -41,24 +41,24 @@ func (l *lowering) binary(op *ssa.BinOp) string {
 		return fmt.Sprintf("%s %s nil", l.load(op.Y), op.Op)
 	}
 	x, y := l.use(op.X), l.use(op.Y)
-	if y.symbol {
+	if y.isSymbol() {
 		x = l.inTemporary(x)
 	}
 	signed, unsigned := reflect.Zero(y.typ).CanInt(), reflect.Zero(y.typ).CanUint()
 	switch op.Op {
 	case token.SHL, token.SHR:
-		if signed && !nonNegative(op.Y) {
+		if signed && (!y.isSymbol() || y.Constant.Int() < 0) {
 			y = l.inTemporary(y)
-			l.failIf(y.name+" < 0", run.NegativeShift)
+			l.operateIf(y.name+" < 0", run.NegativeShift)
 		}
 	case token.QUO, token.REM:
-		if (signed || unsigned) && (!y.symbol || l.symbols[y.name].IsZero()) {
-			l.site(false)
+		if (signed || unsigned) && (!y.isSymbol() || y.Constant.IsZero()) {
+			l.mayFail(run.Site{})
 		}
 	case token.EQL, token.NEQ:
 		y = l.relabel(y, x.typ)
 		if kind := x.typ.Kind(); kind == reflect.Interface || kind == reflect.Struct || kind == reflect.Array {
-			l.site(false) // an interface may hold what cannot be compared
+			l.mayFail(run.Site{}) // an interface may hold what cannot be compared
 		}
 	}
 	return fmt.Sprintf("%s %s %s", x, op.Op, y)

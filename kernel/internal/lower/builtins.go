@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"reflect"
-
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/planted/planted/kernel/internal/run"
@@ -35,29 +33,19 @@ func (l *lowering) inlineBuiltin(call *ssa.Call) bool {
 	return true
 }
 
-func (l *lowering) builtin(call *ssa.CallCommon) callee {
-	args, results := l.useAll(call.Args...), l.tuple(call.Signature().Results())
-	var operation run.Operation
-	switch name := builtinName(call); name {
-	case "recover":
-		return callee{l.symbol(reflect.ValueOf((*run.Frame).Recover)), []operand{frame}, true}
-	case "panic":
-		return callee{l.symbol(reflect.ValueOf(run.Raise)), args, true}
-	case "min", "max":
-		operation = run.Extreme(name == "max")
-	case "real", "imag", "complex":
-		operation = run.ComplexPart(name, results[0])
-	case "print", "println":
-		operation = run.Print(name == "println")
-	default:
-		if operation = plainBuiltins[name]; operation == nil {
-			panic(split.Error{At: l.link.Position(l.pos), Message: "the built-in function " + name + " is not supported in cells"})
-		}
+func (l *lowering) builtin(name string, args []ssa.Value) (run.Operation, []operand) {
+	if builtins[name] == nil {
+		panic(split.Error{At: l.link.Position(l.pos), Message: "the built-in function " + name + " is not supported in cells"})
 	}
-	return callee{l.operation(operation, args, results), args, true}
+	if name == "recover" {
+		return builtins[name], []operand{frame}
+	}
+	return builtins[name], l.useAll(args...)
 }
 
-var plainBuiltins = map[string]run.Operation{
+var builtins = map[string]run.Operation{
 	"append": run.Append, "clear": run.Clear, "close": run.Close, "copy": run.Copy, "delete": run.Delete,
+	"complex": run.Complex, "imag": run.Imag, "real": run.Real, "max": run.Extreme(true), "min": run.Extreme(false),
+	"panic": run.Raise, "recover": run.Recover, "print": run.Print(false), "println": run.Print(true),
 	"ssa:wrapnilchk": run.NonNilReceiver,
 }

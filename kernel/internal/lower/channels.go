@@ -3,7 +3,6 @@ package lower
 import (
 	"go/token"
 	"go/types"
-	"reflect"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -13,18 +12,14 @@ import (
 func (l *lowering) channel(instruction ssa.Instruction) bool {
 	switch i := instruction.(type) {
 	case *ssa.MakeChan:
-		l.operate(l.results(i), run.MakeChan(l.typeOf(i.Type())), l.useAll(i.Size))
+		l.operate(l.results(i), run.MakeChan, l.useAll(i.Size))
 	case *ssa.Send:
 		l.operate(nil, l.machine.Send, l.useAll(i.Chan, i.X))
 	case *ssa.UnOp:
 		if i.Op != token.ARROW {
 			return false
 		}
-		results := l.results(i)
-		if !i.CommaOk {
-			results = append(results, l.temporary(reflect.TypeFor[bool]()))
-		}
-		l.operate(results, l.machine.Receive, l.useAll(i.X))
+		l.operate(l.results(i), l.machine.Receive, l.useAll(i.X))
 	case *ssa.Select:
 		var sends []bool
 		var args []operand

@@ -12,24 +12,20 @@ import (
 func (l *lowering) container(instruction ssa.Instruction) bool {
 	switch i := instruction.(type) {
 	case *ssa.MakeSlice:
-		l.operate(l.results(i), run.MakeSlice(l.typeOf(i.Type())), l.useAll(i.Len, i.Cap))
+		l.operate(l.results(i), run.MakeSlice, l.useAll(i.Len, i.Cap))
 	case *packed:
-		l.operate(l.results(i.Slice), run.Pack(l.typeOf(i.Type())), l.useAll(i.elements...))
+		l.operate(l.results(i.Slice), run.Pack, l.useAll(i.elements...))
 	case *ssa.Slice:
 		given := run.Bounds{Low: i.Low != nil, High: i.High != nil, Max: i.Max != nil}
 		l.operate(l.results(i), run.Slice(given), l.useAll(i.X, i.Low, i.High, i.Max))
 	case *ssa.Index:
-		sequence, length := l.load(i.X), -1
-		if sequence.typ.Kind() == reflect.Array {
-			length = sequence.typ.Len()
-		}
-		l.emit("%s = %s[%s]", l.define(i), sequence, l.checkedIndex(i, i.X, sequence, i.Index, length))
+		l.access("%s = %s", l.define(i), l.element(l.load(i.X), i.Index))
 	case *ssa.MakeMap:
-		l.operate(l.results(i), run.MakeMap(l.typeOf(i.Type())), l.useAll(i.Reserve))
+		l.operate(l.results(i), run.MakeMap, l.useAll(i.Reserve))
 	case *ssa.Lookup:
 		l.lookup(i)
 	case *ssa.MapUpdate:
-		l.site(false)
+		l.mayFail(run.Site{})
 		l.emit("%s[%s] = %s", l.use(i.Map), l.load(i.Key), l.use(i.Value))
 	case *ssa.Range:
 		l.operate(l.results(i), run.Range, l.useAll(i.X))
@@ -43,7 +39,7 @@ func (l *lowering) container(instruction ssa.Instruction) bool {
 
 func (l *lowering) lookup(lookup *ssa.Lookup) {
 	results, m, key := l.results(lookup), l.use(lookup.X), l.load(lookup.Index)
-	l.site(false)
+	l.mayFail(run.Site{})
 	if !lookup.CommaOk {
 		l.emit("%s = %s[%s]", results[0], m, key)
 		return
@@ -53,11 +49,10 @@ func (l *lowering) lookup(lookup *ssa.Lookup) {
 }
 
 func (l *lowering) next(next *ssa.Next) {
-	found, cursor := reflect.TypeFor[bool](), l.useAll(next.Iter)
-	if next.IsString {
-		l.call(l.results(next, found, intType, reflect.TypeFor[rune]()), l.symbol(reflect.ValueOf(run.NextRune)), cursor)
-		return
+	key, value := intType, reflect.TypeFor[rune]()
+	if !next.IsString {
+		m := l.typeOf(next.Iter.(*ssa.Range).X.Type())
+		key, value = m.Key(), m.Elem()
 	}
-	m := l.typeOf(next.Iter.(*ssa.Range).X.Type())
-	l.operate(l.results(next, found, m.Key(), m.Elem()), run.NextEntry, cursor)
+	l.operate(l.results(next, reflect.TypeFor[bool](), key, value), run.Next, l.useAll(next.Iter))
 }

@@ -29,15 +29,14 @@ func (l *lowering) block(position int, block *ssa.BasicBlock) {
 			l.emit("}")
 			l.jump(block, 1, true)
 		case *ssa.Return:
-			for j, result := range last.Results {
-				l.emit("%s = %s", l.locals[j], l.use(result))
+			for j, register := range l.returned {
+				l.emit("%s = %s", register, l.use(last.Results[j]))
 			}
 			if l.body.Len() == start { // yaegi loops for ever on a return that two jumps lead to
-				l.emit("at = 0")
+				l.emit("%s = 0", site)
 			}
 			l.emit("return")
 		case *ssa.Panic:
-			l.site(false)
 			l.raise(last)
 			l.emit("return")
 		default:
@@ -45,6 +44,7 @@ func (l *lowering) block(position int, block *ssa.BasicBlock) {
 				l.plan.folded[valueOf(instruction)] = true
 				continue
 			}
+			l.coalesce(instruction, instructions[i+1:])
 			l.instruction(instruction)
 		}
 		l.expire()
@@ -56,7 +56,7 @@ func (l *lowering) raise(instruction *ssa.Panic) {
 	if !instruction.Pos().IsValid() { // go/ssa made it up
 		raise = run.RaiseFault
 	}
-	l.call(nil, l.symbol(reflect.ValueOf(raise)), l.useAll(instruction.X))
+	l.operate(nil, raise, l.useAll(instruction.X))
 }
 
 // folds reports whether next can spell out the value of instruction, and is alone in needing it.
@@ -81,6 +81,44 @@ func (l *lowering) folds(instruction, next ssa.Instruction) bool {
 	return false
 }
 
+// coalesce lets `i++` at the end of a loop's body write straight to i, if nothing
+// in the rest of the block needs the old value.
+func (l *lowering) coalesce(instruction ssa.Instruction, rest []ssa.Instruction) {
+	op, ok := instruction.(*ssa.BinOp)
+	if !ok || l.plan.uses[op] != 1 || len(op.Block().Succs) != 1 {
+		return
+	}
+	next := op.Block().Succs[0]
+	incoming := slices.Index(next.Preds, op.Block())
+	var target *ssa.Phi
+	var needed []ssa.Value
+	for _, phi := range phis(next) {
+		if needed = append(needed, phi.Edges[incoming]); phi.Edges[incoming] == op {
+			target = phi
+		}
+	}
+	if target == nil || len(rest) > 16 {
+		return
+	}
+	for _, later := range rest {
+		needed = append(needed, operands(later)...)
+	}
+	if !slices.Contains(needed, ssa.Value(target)) {
+		l.values[op] = l.define(target)
+	}
+}
+
+func phis(block *ssa.BasicBlock) (list []*ssa.Phi) {
+	for _, instruction := range block.Instrs {
+		phi, ok := instruction.(*ssa.Phi)
+		if !ok {
+			break
+		}
+		list = append(list, phi)
+	}
+	return list
+}
+
 func (l *lowering) condition(v ssa.Value) string {
 	if l.plan.folded[v] {
 		return l.binary(v.(*ssa.BinOp))
@@ -102,7 +140,8 @@ func (l *lowering) jump(from *ssa.BasicBlock, edge int, mayFallThrough bool) {
 }
 
 func (l *lowering) poll() {
-	l.failIf("*"+l.symbol(reflect.ValueOf(&l.machine.Alert)).name, l.machine.Poll)
+	machine := l.machine
+	l.operateIf("*"+l.symbol(reflect.ValueOf(&machine.Alert)).name, func(_, _ []reflect.Value) { machine.Poll() })
 }
 
 // assignPhis gives the variables of the next block their values, all at once.
@@ -110,16 +149,12 @@ func (l *lowering) assignPhis(from *ssa.BasicBlock, edge int) {
 	to := from.Succs[edge]
 	incoming := slices.Index(to.Preds, from)
 	var targets, sources []operand
-	for _, instruction := range to.Instrs {
-		phi, ok := instruction.(*ssa.Phi)
-		if !ok {
-			break
-		}
+	for _, phi := range phis(to) {
 		target, source := l.define(phi), l.use(phi.Edges[incoming])
-		if source == target {
+		if source.name == target.name {
 			continue
 		}
-		if slices.Contains(targets, source) { // it will have been overwritten
+		if slices.ContainsFunc(targets, func(o operand) bool { return o.name == source.name }) { // it will have been overwritten
 			saved := l.temporary(source.typ)
 			l.emit("%s = %s", saved, source)
 			source = saved

@@ -21,12 +21,12 @@ func (l *lowering) conversion(instruction ssa.Instruction) bool {
 	case *ssa.Convert:
 		l.convert(l.define(i), l.load(i.X))
 	case *ssa.SliceToArrayPointer:
-		l.operate(l.results(i), run.ArrayPointer(l.typeOf(i.Type())), l.useAll(i.X))
+		l.operate(l.results(i), run.ArrayPointer, l.useAll(i.X))
 	case *ssa.TypeAssert:
 		if guardsMethodValue(i) {
-			l.failIf(l.load(i.X).name+" == nil", run.NilPointer)
+			l.operateIf(l.load(i.X).name+" == nil", run.NilPointer)
 		} else {
-			l.operate(l.results(i), l.machine.Assert(l.typeOf(i.AssertedType), i.CommaOk), l.useAll(i.X))
+			l.operate(l.results(i), l.machine.Assert, l.useAll(i.X))
 		}
 	default:
 		return false
@@ -77,7 +77,7 @@ func (l *lowering) relabel(x operand, t reflect.Type) operand {
 	case t.Kind() <= reflect.Complex128 || t.Kind() == reflect.String:
 		l.emit("%s = %s(%s)", result, l.typeName(t), x)
 	default:
-		l.operate([]operand{result}, run.Relabel(t), []operand{x})
+		l.operate([]operand{result}, run.Relabel, []operand{x})
 	}
 	return result
 }

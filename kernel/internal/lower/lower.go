@@ -1,16 +1,16 @@
 // Package lower rewrites one function, in SSA form, into the subset of Go that
 // yaegi is known to run correctly.
 //
-// The subset has no declarations, literals, closures or nested expressions. It
+// The subset has no literals, calls or nested expressions. It
 // is registers of compiled types and these statements, where x and y are
 // registers or constants that go/types has folded:
 //
 //	r = x             r = x op y        r = op x       r = T(x)
 //	r = *p            r = p.F           r = s[i]       r = m[k]     (and the reverse, and &)
-//	r = len(x)        r = new(T)        r, s = f(x, y)
+//	r = len(x)        r = new(T)        r, ok = m[k]
 //	if x < y { … }    goto L            return
 //
-// All else is a call into package run. go/ssa has by then spelled out what
+// All else, every call included, is a trap into package run. go/ssa has by then spelled out what
 // yaegi gets wrong: tuple assignments, named results, switches, loop variables,
 // method values, embedding, range over functions and generic instances.
 package lower
@@ -35,7 +35,8 @@ import (
 type Linker interface {
 	Type(types.Type) reflect.Type
 	// Function returns a function that captures nothing, with a method's receiver as its first parameter.
-	Function(*ssa.Function) (value reflect.Value, compiled bool)
+	// It is either interpreted or compiled.
+	Function(*ssa.Function) (interpreted *run.Slot, compiled reflect.Value)
 	Closure(*ssa.Function) *run.Slot
 	// Variable returns a pointer.
 	Variable(*ssa.Global) reflect.Value
@@ -54,7 +55,9 @@ type lowering struct {
 	types   map[types.Type]reflect.Type
 	pos     token.Pos // of the instruction being lowered, or the last that had one
 
-	appended *packed // the elements of the next append, if they were folded into it
+	returned []operand   // what a return sets; none if deferred calls can still change the results
+	checks   []run.Check // of the statement being put together
+	appended *packed     // the elements of the next append, if they were folded into it
 }
 
 // Function lowers fn. It panics with an error if fn has an instruction with no lowering.
@@ -63,21 +66,30 @@ func Function(fn *ssa.Function, machine *run.Machine, link Linker) run.Program {
 		registers: newRegisters(), fn: fn, link: link, machine: machine, plan: newPlan(fn),
 		sites: []run.Site{{}}, types: map[types.Type]reflect.Type{}, pos: fn.Pos(),
 	}
-	program := run.Program{Name: displayName(fn), Type: Signature(fn, link), Wrapper: IsWrapper(fn)}
+	program := run.Program{Name: displayName(fn), Wrapper: IsWrapper(fn)}
+	parameter := func(v ssa.Value) {
+		l.values[v] = l.fresh(l.typeOf(v.Type()))
+		program.Parameters = append(program.Parameters, l.values[v].Register)
+	}
 	for _, variable := range fn.FreeVars {
-		program.Captured = append(program.Captured, l.typeOf(variable.Type()))
-		l.values[variable] = l.parameter(l.typeOf(variable.Type()))
+		parameter(variable)
 	}
-	for _, parameter := range fn.Params {
-		l.values[parameter] = l.parameter(l.typeOf(parameter.Type()))
+	for _, variable := range fn.Params {
+		parameter(variable)
 	}
-	for result := range program.Type.Outs() {
-		l.fresh(result)
+	if fn.Recover == nil {
+		for _, t := range l.tuple(fn.Signature.Results()) {
+			l.returned = append(l.returned, l.fresh(t))
+			program.Results = append(program.Results, run.Result{Register: len(l.all) - 1})
+		}
 	}
 	for i, block := range l.plan.blocks {
 		l.block(i, block)
 	}
-	program.Source, program.Symbols, program.Sites = l.source(), l.symbols, l.sites
+	for _, variable := range resultVariables(fn) {
+		program.Results = append(program.Results, run.Result{Register: l.values[variable].Register, Indirect: !l.inRegister(variable)})
+	}
+	program.Source, program.Symbols, program.Sites = l.source(l.body.String()), l.symbols, l.sites
 	return program
 }
 
@@ -113,14 +125,6 @@ func displayName(fn *ssa.Function) string {
 	return fn.Object().Name()
 }
 
-func (l *lowering) source() string {
-	prologue := ""
-	if len(l.sites) > 1 {
-		prologue = "frame.At = &at\n"
-	}
-	return l.declaration() + prologue + l.body.String() + "}\n"
-}
-
 // instruction is the allow-list: each kind that is lowered, by the file that does it.
 func (l *lowering) instruction(instruction ssa.Instruction) {
 	if !l.arithmetic(instruction) && !l.memory(instruction) && !l.container(instruction) &&
@@ -134,17 +138,37 @@ func (l *lowering) emit(format string, args ...any) {
 	l.body.WriteByte('\n')
 }
 
-// site records where the next statement is, in case it fails.
-func (l *lowering) site(dereference bool) {
-	l.sites = append(l.sites, run.Site{At: l.link.Position(l.pos), Dereference: dereference})
-	l.emit("at = %d", len(l.sites)-1)
+// mayFail records where the next statement is.
+func (l *lowering) mayFail(s run.Site) {
+	s.At = l.link.Position(l.pos)
+	l.sites = append(l.sites, s)
+	l.emit("%s = %d", site, len(l.sites)-1)
 }
 
-// failIf calls fail, which panics, if the condition holds.
-func (l *lowering) failIf(condition string, fail any, args ...operand) {
+// access emits a statement that reaches memory, with the checks that its operands have noted.
+func (l *lowering) access(format string, args ...any) {
+	if l.checks != nil {
+		l.mayFail(run.Site{Checks: l.checks})
+		l.checks = nil
+	}
+	l.emit(format, args...)
+}
+
+// operate leaves a step to the runtime.
+func (l *lowering) operate(results []operand, operation run.Operation, args []operand) {
+	forRuntime := func(operands []operand) (list []run.Operand) {
+		for _, o := range operands {
+			list = append(list, o.Operand)
+		}
+		return list
+	}
+	l.mayFail(run.Site{Operation: operation, In: forRuntime(args), Out: forRuntime(results)})
+	l.emit("Trap(%s)", frame)
+}
+
+func (l *lowering) operateIf(condition string, operation run.Operation) {
 	l.emit("if %s {", condition)
-	l.site(false)
-	l.call(nil, l.symbol(reflect.ValueOf(fail)), args)
+	l.operate(nil, operation, nil)
 	l.emit("}")
 }
 

@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
@@ -20,9 +19,9 @@ func (l *lowering) memory(instruction ssa.Instruction) bool {
 		if i.Op != token.MUL {
 			return false
 		}
-		l.emit("%s = %s", l.define(i), l.place(i.X))
+		l.access("%s = %s", l.define(i), l.place(i.X))
 	case *ssa.Store:
-		l.emit("%s = %s", l.place(i.Addr), l.use(i.Val))
+		l.access("%s = %s", l.place(i.Addr), l.use(i.Val))
 	case *ssa.FieldAddr, *ssa.IndexAddr:
 		l.takeAddress(i.(ssa.Value))
 	case *ssa.Field:
@@ -69,19 +68,10 @@ func (l *lowering) alloc(variable *ssa.Alloc) {
 	t := l.typeOf(variable.Type()).Elem()
 	if l.inRegister(variable) {
 		l.values[variable] = l.fresh(t)
-		if variable.Block().Index > 0 { // elsewhere it may be in a loop
-			l.emit("%s = %s", l.values[variable], l.zero(t))
-		}
+		l.emit("%s = %s", l.values[variable], l.zero(t))
 	} else {
 		l.emit("%s = new(%s)", l.define(variable), l.typeName(t))
 	}
-	if results := resultVariables(l.fn); slices.Contains(results, ssa.Value(variable)) && l.allDefined(results) {
-		l.operate(nil, run.ResultVariables, append([]operand{frame}, l.useAll(results...)...))
-	}
-}
-
-func (l *lowering) allDefined(values []ssa.Value) bool {
-	return !slices.ContainsFunc(values, func(v ssa.Value) bool { return l.values[v].typ == nil })
 }
 
 // addressOperand returns the pointer through which an instruction reaches memory, or nil.
@@ -99,7 +89,7 @@ func addressOperand(instruction ssa.Instruction) ssa.Value {
 	return nil
 }
 
-// place returns what pointer points to. The next statement may fail because it is nil.
+// place returns what pointer points to.
 func (l *lowering) place(pointer ssa.Value) place {
 	switch {
 	case l.plan.folded[pointer]:
@@ -107,12 +97,15 @@ func (l *lowering) place(pointer ssa.Value) place {
 	case l.inRegister(pointer):
 		return place{text: l.values[pointer].name}
 	}
+	register := l.use(pointer)
 	switch pointer.(type) {
-	case *ssa.Alloc, *ssa.Global, *ssa.FieldAddr, *ssa.IndexAddr:
-	default:
-		l.site(true)
+	case *ssa.Alloc, *ssa.Global, *ssa.FreeVar, *ssa.FieldAddr, *ssa.IndexAddr:
+		if !IsWrapper(l.fn) { // a method value captures its receiver, not a variable
+			return place{text: register.name, pointer: true}
+		}
 	}
-	return place{text: l.use(pointer).name, pointer: true}
+	l.checks = append(l.checks, run.Check{Pointer: &register.Operand})
+	return place{text: register.name, pointer: true}
 }
 
 // part returns the field or element that address selects.
@@ -121,17 +114,30 @@ func (l *lowering) part(address ssa.Value) place {
 		return l.field(l.place(field.X), pointee(field.X), field.Field)
 	}
 	element := address.(*ssa.IndexAddr)
-	var sequence operand
-	length := -1
-	if t := l.typeOf(element.X.Type()); t.Kind() == reflect.Slice {
-		sequence = l.use(element.X)
-	} else {
-		array := l.place(element.X)
-		if sequence.name, length = array.text, t.Elem().Len(); array.pointer {
-			sequence.name = "(" + array.String() + ")"
-		}
+	t := l.typeOf(element.X.Type())
+	if t.Kind() == reflect.Slice {
+		return l.element(l.use(element.X), element.Index)
 	}
-	return place{text: sequence.name + "[" + l.checkedIndex(element, element.X, sequence, element.Index, length).name + "]"}
+	array := l.place(element.X)
+	if array.pointer {
+		array.text = "(" + array.String() + ")"
+	}
+	return l.element(operand{name: array.text, typ: t.Elem()}, element.Index)
+}
+
+// element indexes a slice or string in a register, or an array anywhere.
+func (l *lowering) element(sequence operand, index ssa.Value) place {
+	i := l.use(index)
+	check := run.Check{Index: &i.Operand, Sequence: &sequence.Operand}
+	if sequence.typ.Kind() == reflect.Array {
+		check.Sequence, check.Length = nil, sequence.typ.Len()
+		if c, ok := index.(*ssa.Const); ok && c.Int64() >= 0 && c.Int64() < int64(check.Length) {
+			return place{text: sequence.name + "[" + i.name + "]"}
+		}
+		i = l.inTemporary(i)
+	}
+	l.checks = append(l.checks, check)
+	return place{text: sequence.name + "[" + i.name + "]"}
 }
 
 func pointee(pointer ssa.Value) types.Type {
@@ -140,22 +146,12 @@ func pointee(pointer ssa.Value) types.Type {
 
 func (l *lowering) takeAddress(address ssa.Value) {
 	if !l.isLarge(address) {
-		l.emit("%s = &%s", l.define(address), l.part(address))
-		return
+		l.access("%s = &%s", l.define(address), l.part(address))
+	} else if field, ok := address.(*ssa.FieldAddr); ok {
+		l.operate(l.results(field), run.FieldAddress(l.structField(pointee(field.X), field.Field).Offset), l.useAll(field.X))
+	} else {
+		l.operate(l.results(address), run.ElementAddress, l.useAll(operands(address.(ssa.Instruction))...))
 	}
-	var operation run.Operation
-	var args []operand
-	switch a := address.(type) {
-	case *ssa.FieldAddr:
-		operation, args = run.FieldAddress(l.structField(pointee(a.X), a.Field).Offset, l.typeOf(pointee(a))), l.useAll(a.X)
-	case *ssa.IndexAddr:
-		sequence, length := l.use(a.X), -1
-		if sequence.typ.Kind() == reflect.Pointer {
-			length = sequence.typ.Elem().Len()
-		}
-		operation, args = run.ElementAddress, []operand{sequence, l.checkedIndex(a, a.X, sequence, a.Index, length)}
-	}
-	l.operate(l.results(address), operation, args)
 }
 
 func (l *lowering) address(of place, pointerType reflect.Type) operand {
@@ -163,7 +159,7 @@ func (l *lowering) address(of place, pointerType reflect.Type) operand {
 	if of.pointer {
 		l.emit("%s = %s", register, of.text)
 	} else {
-		l.emit("%s = &%s", register, of.text)
+		l.access("%s = &%s", register, of.text)
 	}
 	return register
 }

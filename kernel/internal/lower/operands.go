@@ -29,8 +29,11 @@ func (l *lowering) use(v ssa.Value) operand {
 	case *ssa.Const:
 		return l.constant(v)
 	case *ssa.Function:
-		function, _ := l.link.Function(v)
-		return l.symbol(function)
+		interpreted, compiled := l.link.Function(v)
+		if interpreted != nil {
+			return l.symbol(interpreted.Func(Signature(v, l.link)))
+		}
+		return l.symbol(compiled)
 	case *ssa.Global:
 		return l.symbol(l.link.Variable(v))
 	case *ssa.Parameter, *ssa.FreeVar:
@@ -59,7 +62,7 @@ func (l *lowering) useAll(values ...ssa.Value) (operands []operand) {
 func (l *lowering) load(v ssa.Value) operand { return l.inTemporary(l.use(v)) }
 
 func (l *lowering) inTemporary(o operand) operand {
-	if !o.symbol {
+	if !o.isSymbol() {
 		return o
 	}
 	register := l.temporary(o.typ)

@@ -11,55 +11,48 @@ import (
 	"github.com/planted/planted/kernel/internal/run"
 )
 
-// operand is a register or a symbol.
+// operand is a register or a symbol. yaegi folds what it computes from symbols alone, in its own way.
 type operand struct {
+	run.Operand
 	name string
 	typ  reflect.Type
-	// yaegi folds what it computes from symbols alone, in its own way.
-	symbol bool
 }
 
 func (o operand) String() string { return o.name }
 
+func (o operand) isSymbol() bool { return o.Constant.IsValid() }
+
 var (
-	frame   = operand{name: "frame", typ: reflect.TypeFor[*run.Frame]()}
+	frame   = register(run.FrameRegister, reflect.TypeFor[*run.Frame]())
+	site    = register(run.SiteRegister, intType)
 	intType = reflect.TypeFor[int]()
 )
 
-// registers names everything that a lowered function has. yaegi allocates each
-// register at every call, so those that are free again are used again.
-type registers struct {
-	values     map[ssa.Value]operand
-	symbols    map[string]reflect.Value
-	typeNames  map[reflect.Type]string
-	parameters []operand
-	locals     []operand // the results come first
-	free       map[reflect.Type][]operand
-	expiring   []operand // free once the present instruction is done
-	reserved   map[reservation]operand
+func register(number int, t reflect.Type) operand {
+	return operand{run.Operand{Register: number}, "r" + strconv.Itoa(number), t}
 }
 
-// reservation is the purpose of a register that is kept for one use.
-type reservation struct {
-	purpose string
-	typ     reflect.Type
+// registers names everything that a lowered function has. Registers that are free again are used again.
+type registers struct {
+	values    map[ssa.Value]operand
+	symbols   map[string]reflect.Value
+	typeNames map[reflect.Type]string
+	all       []operand
+	free      map[reflect.Type][]operand
+	expiring  []operand // free once the present instruction is done
+	zeros     map[reflect.Type]operand
 }
 
 func newRegisters() registers {
 	return registers{
 		values: map[ssa.Value]operand{}, symbols: map[string]reflect.Value{}, typeNames: map[reflect.Type]string{},
-		free: map[reflect.Type][]operand{}, reserved: map[reservation]operand{},
+		all: []operand{frame, site}, free: map[reflect.Type][]operand{}, zeros: map[reflect.Type]operand{},
 	}
 }
 
-func (r *registers) parameter(t reflect.Type) operand {
-	r.parameters = append(r.parameters, operand{name: "p" + strconv.Itoa(len(r.parameters)), typ: t})
-	return r.parameters[len(r.parameters)-1]
-}
-
 func (r *registers) fresh(t reflect.Type) operand {
-	r.locals = append(r.locals, operand{name: "r" + strconv.Itoa(len(r.locals)), typ: t})
-	return r.locals[len(r.locals)-1]
+	r.all = append(r.all, register(len(r.all), t))
+	return r.all[len(r.all)-1]
 }
 
 func (r *registers) borrow(t reflect.Type) operand {
@@ -85,22 +78,19 @@ func (r *registers) expire() {
 	r.expiring = r.expiring[:0]
 }
 
-func (r *registers) reserve(purpose string, t reflect.Type) operand {
-	key := reservation{purpose, t}
-	if _, ok := r.reserved[key]; !ok {
-		r.reserved[key] = r.fresh(t)
-	}
-	return r.reserved[key]
-}
-
 // zero returns a register that is never written.
-func (r *registers) zero(t reflect.Type) operand { return r.reserve("zero", t) }
+func (r *registers) zero(t reflect.Type) operand {
+	if r.zeros[t].typ == nil {
+		r.zeros[t] = r.fresh(t)
+	}
+	return r.zeros[t]
+}
 
 // symbol makes a value known to yaegi, which would take a nil pointer for a type.
 func (r *registers) symbol(value reflect.Value) operand {
 	name := "S" + strconv.Itoa(len(r.symbols))
 	r.symbols[name] = value
-	return operand{name: name, typ: value.Type(), symbol: true}
+	return operand{run.Operand{Constant: value}, name, value.Type()}
 }
 
 func (r *registers) typeName(t reflect.Type) string {
@@ -110,19 +100,12 @@ func (r *registers) typeName(t reflect.Type) string {
 	return r.typeNames[t]
 }
 
-// declaration opens the function. Registers are declared as results, which
-// costs half of what a var does, as far as reflect's limit on a signature allows.
-func (r *registers) declaration() string {
-	const mostInSignature = 125
-	declare := func(list []operand, format string) string {
-		var b strings.Builder
-		for _, register := range list {
-			fmt.Fprintf(&b, format, register, r.typeName(register.typ))
-		}
-		return b.String()
+// source declares the registers around body, as run.Program describes.
+func (r *registers) source(body string) string {
+	var declarations, pointers strings.Builder
+	for _, register := range r.all {
+		fmt.Fprintf(&declarations, "var %s %s\n", register, r.typeName(register.typ))
+		fmt.Fprintf(&pointers, ", &%s", register)
 	}
-	asResults := min(len(r.locals), max(mostInSignature-len(r.parameters), 0))
-	return fmt.Sprintf("func F(%s) (%sat int) {\n%s",
-		declare(append([]operand{frame}, r.parameters...), "%s %s, "),
-		declare(r.locals[:asResults], "%s %s, "), declare(r.locals[asResults:], "var %s %s\n"))
+	return fmt.Sprintf("func F() Frame {\n%sreturn Bind(func() {\n%s}%s)\n}\n", &declarations, body, &pointers)
 }

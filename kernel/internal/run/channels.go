@@ -22,46 +22,41 @@ func receiveFrom(channel reflect.Value) reflect.SelectCase {
 	return reflect.SelectCase{Dir: reflect.SelectRecv, Chan: channel}
 }
 
-// MakeChan returns the operation (size).
-func MakeChan(t reflect.Type) Operation {
-	both := reflect.ChanOf(reflect.BothDir, t.Elem())
-	return func(in []reflect.Value) []reflect.Value {
-		size := integer(in[0])
-		if size < 0 {
-			panic(runtimeError("makechan: size out of range"))
-		}
-		return one(reflect.MakeChan(both, size).Convert(t))
+// MakeChan is the operation (size).
+func MakeChan(in, out []reflect.Value) {
+	size, t := integer(in[0]), out[0].Type()
+	if size < 0 {
+		panic(runtimeError("makechan: size out of range"))
 	}
+	out[0].Set(reflect.MakeChan(reflect.ChanOf(reflect.BothDir, t.Elem()), size).Convert(t))
 }
 
 // Close is the operation (channel).
-func Close(in []reflect.Value) []reflect.Value {
-	in[0].Close()
-	return nil
-}
+func Close(in, _ []reflect.Value) { in[0].Close() }
 
 // Send is the operation (channel, value).
-func (m *Machine) Send(in []reflect.Value) []reflect.Value {
+func (m *Machine) Send(in, _ []reflect.Value) {
 	if !in[0].TrySend(in[1]) {
 		m.wait(reflect.SelectCase{Dir: reflect.SelectSend, Chan: in[0], Send: in[1]})
 	}
-	return nil
 }
 
-// Receive is the operation (channel) that gives a value and whether it was sent.
-func (m *Machine) Receive(in []reflect.Value) []reflect.Value {
+// Receive is the operation (channel). It gives a value and, if asked, whether it was sent.
+func (m *Machine) Receive(in, out []reflect.Value) {
 	value, ok := in[0].TryRecv()
 	if !value.IsValid() {
 		_, value, ok = m.wait(receiveFrom(in[0]))
 	}
-	return []reflect.Value{value, reflect.ValueOf(ok)}
+	if out[0].Set(value); len(out) > 1 {
+		out[1].SetBool(ok)
+	}
 }
 
 // Select returns the operation whose arguments are each case's channel, followed
 // for a send by its value. It gives the number of the case (-1 for default),
-// whether a value was received, and a value for each receiving case.
+// whether a value was received, and a register for each receiving case.
 func (m *Machine) Select(sends []bool, blocking bool) Operation {
-	return func(in []reflect.Value) []reflect.Value {
+	return func(in, out []reflect.Value) {
 		cases := make([]reflect.SelectCase, len(sends), len(sends)+1)
 		for i, send := range sends {
 			cases[i], in = receiveFrom(in[0]), in[1:]
@@ -75,16 +70,17 @@ func (m *Machine) Select(sends []bool, blocking bool) Operation {
 				chosen, received, ok = m.wait(cases...)
 			}
 		}
-		out := []reflect.Value{reflect.ValueOf(chosen), reflect.ValueOf(ok)}
-		for i, c := range cases {
-			switch {
-			case sends[i]:
-			case i == chosen:
-				out = append(out, received)
-			default:
-				out = append(out, reflect.Zero(c.Chan.Type().Elem()))
+		out[0].SetInt(int64(chosen))
+		out[1].SetBool(ok)
+		out = out[2:]
+		for i, send := range sends {
+			if send {
+				continue
 			}
+			if i == chosen {
+				out[0].Set(received)
+			}
+			out = out[1:]
 		}
-		return out
 	}
 }

@@ -4,24 +4,24 @@ import (
 	"cmp"
 	"reflect"
 	"runtime"
-
-	"github.com/planted/planted/kernel/internal/rtype"
 )
 
-// maxStack is the stack that one goroutine's calls may use. It stays below the
-// size at which the Go runtime would end the process.
-const maxStack = 480 << 20
+// maxStack is the stack that one goroutine's calls may use, which is well below
+// the size at which the Go runtime would end the process.
+const maxStack = 240 << 20
 
 // Frame is one call of an interpreted function.
 type Frame struct {
-	At *int // the number of the site being executed, if the function has any
+	machine    *Machine
+	code       *Code // nil for a frame that only stands in for one
+	body       func([]reflect.Value) []reflect.Value
+	registers  []reflect.Value
+	references []reflect.Value   // the registers that can keep memory alive
+	operands   [][]reflect.Value // In and then Out of each site, once it has trapped
+	site       *int
 
-	machine   *Machine
-	signature reflect.Type // of the function value that was called
-	code      *Code
-	deferred  []deferredCall
-	results   []reflect.Value // pointers to the result variables, if there is a defer
-	offered   *unwinding      // the panic that a call of recover here would stop
+	deferred []deferredCall
+	offered  *unwinding // the panic that a call of recover here would stop
 }
 
 type deferredCall struct {
@@ -29,63 +29,75 @@ type deferredCall struct {
 	compiled bool // so it cannot recover, nor can what it calls
 }
 
-func (f *Frame) call(slot *Slot, captured, args []reflect.Value) (results []reflect.Value) {
-	u := f.attempt(func() {
-		f.enter(slot)
-		results = f.code.body(f.arguments(captured, args))[:f.signature.NumOut()]
+// call runs the slot's code, and returns its panic or sets out.
+func (s *Slot) call(captured, in, out []reflect.Value) *unwinding {
+	f := &s.machine.noFrame
+	u := attempt(&f, func() {
+		f = s.enter()
+		for i, register := range f.code.Parameters {
+			if i < len(captured) {
+				assign(f.registers[register], captured[i])
+			} else {
+				assign(f.registers[register], in[i-len(captured)])
+			}
+		}
+		f.body(nil)
 		for len(f.deferred) > 0 {
 			f.pop().call()
 		}
 	})
-	if u == nil && f.results == nil {
-		return results
-	}
 	if u != nil {
 		if u = f.unwind(u); u != nil {
-			f.machine.escape(u)
-			f.results = nil
+			return u
 		}
 	}
-	results = make([]reflect.Value, f.signature.NumOut())
-	for i := range results {
-		if results[i] = reflect.Zero(f.signature.Out(i)); f.results != nil {
-			results[i] = f.results[i].Elem()
+	for i, result := range f.code.Results {
+		if result.Indirect {
+			assign(out[i], f.registers[result.Register].Elem())
+		} else {
+			assign(out[i], f.registers[result.Register])
 		}
 	}
-	return results
+	f.code.release(f)
+	return nil
 }
 
-func (f *Frame) enter(slot *Slot) {
-	m := f.machine
-	if _, used := rtype.Goroutine(); used > maxStack {
-		m.overflow(used)
+// trap runs the operation of the current site.
+func (f *Frame) trap() {
+	site, operands := &f.code.Sites[*f.site], f.operands[*f.site]
+	if operands == nil {
+		operands = append(f.values(site.In), f.values(site.Out)...)
+		f.operands[*f.site] = operands
 	}
-	if m.alerted.Load() {
-		m.Poll()
-	}
-	code, err := slot.code()
-	if err != nil {
-		m.abort(&Failure{Kind: Stale, Message: err.Error()})
-	}
-	f.code = code
-	if m.offers.Load() > 0 && !code.Wrapper {
-		t := m.thread()
-		f.offered, t.offer = t.offer, nil
-	}
+	site.Operation(operands[:len(site.In):len(site.In)], operands[len(site.In):])
 }
 
-// attempt runs step and returns its panic, if any. Stopping a panic in each
-// frame and raising it again keeps the cost of unwinding linear in the depth.
-func (f *Frame) attempt(step func()) (u *unwinding) {
+func (f *Frame) values(operands []Operand) (values []reflect.Value) {
+	for _, operand := range operands {
+		values = append(values, f.value(operand))
+	}
+	return values
+}
+
+func (f *Frame) value(operand Operand) reflect.Value {
+	if operand.Constant.IsValid() {
+		return operand.Constant
+	}
+	return f.registers[operand.Register]
+}
+
+// attempt runs step, which belongs to *f, and returns its panic, if any. Stopping a
+// panic in each frame and raising it again keeps the cost of unwinding linear in the depth.
+func attempt(f **Frame, step func()) (u *unwinding) {
 	returned := false
 	defer func() {
 		if returned {
 			return
 		}
 		if value := recover(); value != nil {
-			u = f.caught(value)
+			u = (*f).caught(value)
 		} else {
-			f.exit()
+			(*f).exit()
 		}
 	}()
 	step()
@@ -98,7 +110,7 @@ func (f *Frame) unwind(u *unwinding) *unwinding {
 	t := f.machine.thread()
 	t.setPanicking(true)
 	for len(f.deferred) > 0 && (u == nil || u.runsDeferred()) {
-		later := f.attempt(func() { t.runDeferred(f.pop(), u) })
+		later := attempt(&f, func() { t.runDeferred(f.pop(), u) })
 		switch {
 		case u != nil && u.aborting:
 		case later != nil:
@@ -129,60 +141,39 @@ func (f *Frame) pop() deferredCall {
 	return last
 }
 
-// Recover is the built-in function.
-func (f *Frame) Recover() any {
-	u := f.offered
-	if u == nil || u.recovered || u.aborting {
-		return nil
-	}
-	u.recovered = true
-	return u.value
-}
-
-// Defer returns the operation (frame, function, arguments...).
-func Defer(compiled bool) Operation {
-	return func(in []reflect.Value) []reflect.Value {
+// Defer returns the operation (frame, arguments...) that defers a call of callee.
+func Defer(callee Callee) Operation {
+	return func(in, _ []reflect.Value) {
 		f := in[0].Interface().(*Frame)
-		f.deferred = append(f.deferred, deferredCall{bind(in[1], in[2:]), compiled})
-		return nil
+		f.deferred = append(f.deferred, deferredCall{callee.later(in[1:]), callee.Compiled})
 	}
 }
 
-// ResultVariables is the operation (frame, pointers...) that says what a
-// function returns once its deferred calls have run.
-func ResultVariables(in []reflect.Value) []reflect.Value {
-	in[0].Interface().(*Frame).results = append([]reflect.Value{}, in[1:]...)
-	return nil
+// Recover is the operation (frame) of the built-in function.
+func Recover(in, out []reflect.Value) {
+	out[0].SetZero()
+	if u := in[0].Interface().(*Frame).offered; u != nil && !u.recovered && !u.aborting {
+		u.recovered = true
+		out[0].Set(reflect.ValueOf(u.value))
+	}
 }
 
-// Raise is the built-in function panic.
-func Raise(value any) {
+// Raise is the operation (value) of the built-in function panic.
+func Raise(in, _ []reflect.Value) {
+	value := in[0].Interface()
 	if value == nil {
 		value = new(runtime.PanicNilError)
 	}
 	panic(&unwinding{value: value, failure: &Failure{Kind: Panic}})
 }
 
-// RaiseFault turns a panic that go/ssa has inserted into Go's run-time error.
-func RaiseFault(message any) {
+// RaiseFault is the operation (message) that turns a panic which go/ssa has inserted into Go's run-time error.
+func RaiseFault(in, _ []reflect.Value) {
+	message := in[0].Interface()
 	panic(faultf("%s", cmp.Or(iteratorFaults[message], message)))
 }
 
 var iteratorFaults = map[any]any{
 	"yield function called after range loop exit": "range function continued iteration after its loop had ended",
 	"iterator call did not preserve panic":        "range function recovered a loop body panic and did not resume panicking",
-}
-
-// bind returns a call of function with the present values of args.
-func bind(function reflect.Value, args []reflect.Value) func() {
-	args = append([]reflect.Value(nil), args...)
-	return func() { apply(function, args) }
-}
-
-// apply calls function, whose variadic arguments are already in a slice.
-func apply(function reflect.Value, args []reflect.Value) []reflect.Value {
-	if function.Type().IsVariadic() {
-		return function.CallSlice(args)
-	}
-	return function.Call(args)
 }

@@ -17,44 +17,42 @@ func Invoke(t reflect.Type, name, pkgPath string) Operation {
 		}
 	}
 	asFunc := rtype.WithReceiver(reflect.TypeFor[unsafe.Pointer](), method.Type)
-	return func(in []reflect.Value) []reflect.Value {
+	return func(in, out []reflect.Value) {
 		if in[0].IsNil() {
 			panic(errNilPointer)
 		}
 		function, receiver := rtype.Dispatch(in[0], method.Index, asFunc)
-		in[0] = receiver
-		for i, arg := range in {
-			in[i] = rtype.Reinterpret(arg, asFunc.In(i))
+		args := append(make([]reflect.Value, 0, len(in)), receiver)
+		for i, arg := range in[1:] {
+			args = append(args, rtype.Reinterpret(arg, asFunc.In(i+1)))
 		}
-		return apply(function, in)
+		callCompiled(function, args, out)
 	}
 }
 
-// NilPointer fails as a nil dereference does.
-func NilPointer() { panic(errNilPointer) }
+// NilPointer is the operation that fails as a nil dereference does.
+func NilPointer(_, _ []reflect.Value) { panic(errNilPointer) }
 
-// Assert returns the operation (interface value) of a type assertion to t. With
-// commaOK it also gives whether the assertion held, and does not panic.
-func (m *Machine) Assert(t reflect.Type, commaOK bool) Operation {
-	holds := func(dynamic reflect.Type) bool {
-		return dynamic == t || t.Kind() == reflect.Interface && dynamic.Implements(t)
+// Assert is the operation (interface value) of a type assertion. If it is asked
+// for a second result, that says whether the assertion held, and it does not panic.
+func (m *Machine) Assert(in, out []reflect.Value) {
+	t, value := out[0].Type(), in[0].Elem()
+	holds := func() bool { return value.Type() == t || t.Kind() == reflect.Interface && value.Type().Implements(t) }
+	ok := value.IsValid() && holds()
+	if !ok && value.IsValid() {
+		value = rtype.Reinterpret(value, m.Renew(value.Type()))
+		ok = holds()
 	}
-	return func(in []reflect.Value) []reflect.Value {
-		value := in[0].Elem()
-		ok := value.IsValid() && holds(value.Type())
-		if !ok && value.IsValid() {
-			value = rtype.Reinterpret(value, m.Renew(value.Type()))
-			ok = holds(value.Type())
-		}
-		switch {
-		case commaOK && ok:
-			return []reflect.Value{value, reflect.ValueOf(true)}
-		case commaOK:
-			return []reflect.Value{reflect.Zero(t), reflect.ValueOf(false)}
-		case !ok:
-			panic(runtimeError("interface conversion: " + mismatch(in[0].Type(), value, t)))
-		}
-		return one(value)
+	switch {
+	case ok:
+		out[0].Set(value)
+	case len(out) == 1:
+		panic(runtimeError("interface conversion: " + mismatch(in[0].Type(), value, t)))
+	default:
+		out[0].SetZero()
+	}
+	if len(out) > 1 {
+		out[1].SetBool(ok)
 	}
 }
 
@@ -84,17 +82,15 @@ func missingMethod(value reflect.Value, asserted reflect.Type) (name string) {
 	return name
 }
 
-// Relabel returns the operation (value) that converts to a type t of the same layout.
-func Relabel(t reflect.Type) Operation {
-	return func(in []reflect.Value) []reflect.Value { return one(rtype.Reinterpret(in[0], t)) }
-}
+// Relabel is the operation (value) that converts to a type of the same layout.
+func Relabel(in, out []reflect.Value) { assign(out[0], in[0]) }
 
 // NonNilReceiver is the operation (pointer, type name, method name) that guards
 // a call of a value's method through a pointer.
-func NonNilReceiver(in []reflect.Value) []reflect.Value {
+func NonNilReceiver(in, out []reflect.Value) {
 	if in[0].IsNil() {
 		t := in[0].Type().Elem()
 		panic(runtimeError(fmt.Sprintf("value method %v.%s called using nil *%s pointer", t, in[2], t.Name())))
 	}
-	return in[:1]
+	out[0].Set(in[0])
 }

@@ -19,6 +19,7 @@ type Machine struct {
 	// Renew returns the present identity of a type that may have gained methods.
 	Renew func(reflect.Type) reflect.Type
 
+	noFrame Frame       // stands in where there is no interpreted call
 	alerted atomic.Bool // Alert, for compiled code
 	version atomic.Uint64
 	offers  atomic.Int32 // deferred calls now running during a panic
@@ -41,7 +42,9 @@ func newCell(ctx context.Context) *cell { return &cell{ctx: ctx, stopped: make(c
 
 // NewMachine returns a machine with nothing running.
 func NewMachine() *Machine {
-	return &Machine{Context: &cellContext{context.Background()}, alive: map[*cell]int{}}
+	m := &Machine{Context: &cellContext{context.Background()}, alive: map[*cell]int{}}
+	m.noFrame.machine = m
+	return m
 }
 
 // Run calls body on a new goroutine and waits for it. Cancelling ctx stops
@@ -183,10 +186,9 @@ func (m *Machine) overflow(used uintptr) {
 	}
 }
 
-// Go is the operation (function, arguments...) of a go statement.
-func (m *Machine) Go(in []reflect.Value) []reflect.Value {
-	m.spawn(bind(in[0], in[1:]))
-	return nil
+// Go returns the operation (arguments...) of a go statement.
+func (m *Machine) Go(callee Callee) Operation {
+	return func(in, _ []reflect.Value) { m.spawn(callee.later(in)) }
 }
 
 func (m *Machine) spawn(body func()) { m.spawnFor(m.thread().owner(), body) }
@@ -219,7 +221,8 @@ func (m *Machine) start(c *cell, body func(), ended func(*Failure)) {
 			t.setPanicking(false)
 			m.count(c, -1)
 		}()
-		if u := (&Frame{machine: m}).attempt(body); u != nil {
+		root := &m.noFrame
+		if u := attempt(&root, body); u != nil {
 			failure = u.describe()
 		} else {
 			failure = nil

@@ -5,51 +5,49 @@ import (
 	"unicode/utf8"
 )
 
-// MakeMap returns the operation (), or (size hint).
-func MakeMap(t reflect.Type) Operation {
-	return func(in []reflect.Value) []reflect.Value {
-		hint := 0
-		if len(in) > 0 {
-			hint = max(integer(in[0]), 0)
-		}
-		return one(reflect.MakeMapWithSize(t, hint))
+// MakeMap is the operation (), or (size hint).
+func MakeMap(in, out []reflect.Value) {
+	hint := 0
+	if len(in) > 0 {
+		hint = max(integer(in[0]), 0)
 	}
+	out[0].Set(reflect.MakeMapWithSize(out[0].Type(), hint))
 }
 
 // Delete is the operation (map, key).
-func Delete(in []reflect.Value) []reflect.Value {
-	in[0].SetMapIndex(in[1], reflect.Value{})
-	return nil
-}
+func Delete(in, _ []reflect.Value) { in[0].SetMapIndex(in[1], reflect.Value{}) }
 
 // Cursor is the state of a range over a map or a string.
 type Cursor struct {
-	over    reflect.Value
 	entries *reflect.MapIter
+	text    string
 	offset  int
 }
 
 // Range is the operation (map or string) that gives a *Cursor.
-func Range(in []reflect.Value) []reflect.Value {
-	cursor := &Cursor{over: in[0]}
+func Range(in, out []reflect.Value) {
+	cursor := &Cursor{}
 	if in[0].Kind() == reflect.Map {
-		cursor.entries = in[0].MapRange()
+		cursor.entries = snapshot(in)[0].MapRange()
+	} else {
+		cursor.text = in[0].String()
 	}
-	return one(reflect.ValueOf(cursor))
+	out[0].Set(reflect.ValueOf(cursor))
 }
 
-// NextEntry is the operation (cursor) that gives whether there is an entry, its key and its value.
-func NextEntry(in []reflect.Value) []reflect.Value {
-	c := in[0].Interface().(*Cursor)
-	if c.entries.Next() {
-		return []reflect.Value{reflect.ValueOf(true), c.entries.Key(), c.entries.Value()}
+// Next is the operation (cursor) that gives whether there is more, a key and a value.
+func Next(in, out []reflect.Value) {
+	c := (*Cursor)(in[0].UnsafePointer())
+	if c.entries != nil {
+		if out[0].SetBool(c.entries.Next()); out[0].Bool() {
+			out[1].SetIterKey(c.entries)
+			out[2].SetIterValue(c.entries)
+		}
+		return
 	}
-	return []reflect.Value{reflect.ValueOf(false), reflect.Zero(c.over.Type().Key()), reflect.Zero(c.over.Type().Elem())}
-}
-
-// NextRune is NextEntry for a string.
-func NextRune(c *Cursor) (ok bool, offset int, r rune) {
-	r, size := utf8.DecodeRuneInString(c.over.String()[c.offset:])
+	r, size := utf8.DecodeRuneInString(c.text[c.offset:])
+	out[0].SetBool(size > 0)
+	out[1].Set(reflect.ValueOf(c.offset))
+	out[2].Set(reflect.ValueOf(r))
 	c.offset += size
-	return size > 0, c.offset - size, r
 }

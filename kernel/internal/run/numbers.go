@@ -4,20 +4,17 @@ import (
 	"fmt"
 	"os"
 	"reflect"
-	"unsafe"
 )
 
-// conversion is yaegi's hook for conversions. It does those between numbers with
-// no allocation and a single rounding, and those to and from unsafe.Pointer.
+// conversion is yaegi's hook for conversions. Besides the trap, it does those between
+// numbers with no allocation and a single rounding, and those through unsafe.Pointer.
 func conversion(from, to reflect.Type) func(src, dest reflect.Value) {
 	source := reflect.Zero(from)
 	switch {
-	case to.Kind() == reflect.UnsafePointer:
-		return func(src, dest reflect.Value) { dest.SetPointer(src.UnsafePointer()) }
-	case from.Kind() == reflect.UnsafePointer:
-		return func(src, dest reflect.Value) {
-			*(*unsafe.Pointer)(unsafe.Pointer(dest.UnsafeAddr())) = src.UnsafePointer()
-		}
+	case to == reflect.TypeFor[Trap]():
+		return func(src, _ reflect.Value) { (*Frame)(src.UnsafePointer()).trap() }
+	case to.Kind() == reflect.UnsafePointer, from.Kind() == reflect.UnsafePointer:
+		return func(src, dest reflect.Value) { setPointer(dest, src.UnsafePointer()) }
 	case source.CanInt():
 		return numberConversion(reflect.Value.Int, to)
 	case source.CanUint():
@@ -44,13 +41,13 @@ func numberConversion[N int64 | uint64 | float64](read func(reflect.Value) N, to
 	return nil
 }
 
-// NegativeShift fails a shift.
-func NegativeShift() { panic(faultf("negative shift amount")) }
+// NegativeShift is the operation that fails a shift.
+func NegativeShift(_, _ []reflect.Value) { panic(faultf("negative shift amount")) }
 
 // Extreme returns the built-in function max or min as an operation.
 func Extreme(greatest bool) Operation {
-	return func(in []reflect.Value) []reflect.Value {
-		best := reflect.New(in[0].Type()).Elem()
+	return func(in, out []reflect.Value) {
+		best := out[0]
 		best.Set(in[0])
 		for _, v := range in[1:] {
 			switch {
@@ -64,7 +61,6 @@ func Extreme(greatest bool) Operation {
 				best.SetString(extreme(greatest, best.String(), v.String()))
 			}
 		}
-		return one(best)
 	}
 }
 
@@ -75,25 +71,18 @@ func extreme[T int64 | uint64 | float64 | string](greatest bool, a, b T) T {
 	return min(a, b)
 }
 
-// ComplexPart returns the built-in function real, imag or complex, with result type t, as an operation.
-func ComplexPart(name string, t reflect.Type) Operation {
-	return func(in []reflect.Value) []reflect.Value {
-		result := reflect.New(t).Elem()
-		switch name {
-		case "real":
-			result.SetFloat(real(in[0].Complex()))
-		case "imag":
-			result.SetFloat(imag(in[0].Complex()))
-		default:
-			result.SetComplex(complex(in[0].Float(), in[1].Float()))
-		}
-		return one(result)
-	}
-}
+// Real is the built-in function.
+func Real(in, out []reflect.Value) { out[0].SetFloat(real(in[0].Complex())) }
+
+// Imag is the built-in function.
+func Imag(in, out []reflect.Value) { out[0].SetFloat(imag(in[0].Complex())) }
+
+// Complex is the built-in function.
+func Complex(in, out []reflect.Value) { out[0].SetComplex(complex(in[0].Float(), in[1].Float())) }
 
 // Print returns the built-in function print or println as an operation.
 func Print(spaced bool) Operation {
-	return func(in []reflect.Value) []reflect.Value {
+	return func(in, _ []reflect.Value) {
 		var text []byte
 		for i, v := range in {
 			if spaced && i > 0 {
@@ -105,6 +94,5 @@ func Print(spaced bool) Operation {
 			text = append(text, '\n')
 		}
 		_, _ = os.Stderr.Write(text) // the built-in reports no error
-		return nil
 	}
 }

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"math"
 	"reflect"
 	"unsafe"
 )
@@ -8,27 +9,20 @@ import (
 // maxAllocation is the size past which Go's make panics.
 const maxAllocation = 1 << 48
 
-// MakeSlice returns the operation (length, capacity).
-func MakeSlice(t reflect.Type) Operation {
-	most := maxAllocation / max(int(t.Elem().Size()), 1)
-	return func(in []reflect.Value) []reflect.Value {
-		length, capacity := integer(in[0]), integer(in[1])
-		if length < 0 || length > most {
-			panic(faultf("makeslice: len out of range"))
-		}
-		if capacity < length || capacity > most {
-			panic(faultf("makeslice: cap out of range"))
-		}
-		return one(reflect.MakeSlice(t, length, capacity))
+// MakeSlice is the operation (length, capacity).
+func MakeSlice(in, out []reflect.Value) {
+	length, capacity, t := integer(in[0]), integer(in[1]), out[0].Type()
+	most := math.MaxInt
+	if size := int(t.Elem().Size()); size > 0 {
+		most = maxAllocation / size
 	}
-}
-
-// OutOfRange fails an index expression.
-func OutOfRange(index, length int) {
-	if index < 0 {
-		panic(faultf("index out of range [%d]", index))
+	if length < 0 || length > most {
+		panic(faultf("makeslice: len out of range"))
 	}
-	panic(faultf("index out of range [%d] with length %d", index, length))
+	if capacity < length || capacity > most {
+		panic(faultf("makeslice: cap out of range"))
+	}
+	out[0].Set(reflect.MakeSlice(t, length, capacity))
 }
 
 // Bounds says which parts a slice expression has.
@@ -36,7 +30,7 @@ type Bounds struct{ Low, High, Max bool }
 
 // Slice returns the operation (operand, the bounds that are given...).
 func Slice(given Bounds) Operation {
-	return func(in []reflect.Value) []reflect.Value {
+	return func(in, out []reflect.Value) {
 		x, measure := in[0], "length"
 		if x.Kind() == reflect.Pointer {
 			x = pointee(x)
@@ -55,11 +49,12 @@ func Slice(given Bounds) Operation {
 			checkBound(bounds[2], size, "[::%d]", "[::%d] with "+measure+" %d")
 			checkBound(bounds[1], bounds[2], "[:%d:]", "[:%d:%d]")
 			checkBound(bounds[0], bounds[1], "[%d::]", "[%d:%d:]")
-			return one(x.Slice3(bounds[0], bounds[1], bounds[2]))
+			out[0].Set(x.Slice3(bounds[0], bounds[1], bounds[2]))
+			return
 		}
 		checkBound(bounds[1], size, "[:%d]", "[:%d] with "+measure+" %d")
 		checkBound(bounds[0], bounds[1], "[%d:]", "[%d:%d]")
-		return one(x.Slice(bounds[0], bounds[1]))
+		out[0].Set(x.Slice(bounds[0], bounds[1]))
 	}
 }
 
@@ -79,62 +74,70 @@ func pointee(pointer reflect.Value) reflect.Value {
 	return pointer.Elem()
 }
 
-// ElementAddress is the operation (slice or pointer to an array, index within range).
-func ElementAddress(in []reflect.Value) []reflect.Value {
+// ElementAddress is the operation (slice or pointer to an array, index).
+func ElementAddress(in, out []reflect.Value) {
 	x := in[0]
 	if x.Kind() == reflect.Pointer {
 		x = pointee(x)
 	}
-	return one(x.Index(integer(in[1])).Addr())
-}
-
-// FieldAddress returns the operation (pointer to a struct) for a field of type t.
-func FieldAddress(offset uintptr, t reflect.Type) Operation {
-	return func(in []reflect.Value) []reflect.Value {
-		return one(reflect.NewAt(t, unsafe.Add(pointee(in[0]).Addr().UnsafePointer(), offset)))
+	if err := outOfRange(in[1], x.Len()); err != nil {
+		panic(err)
 	}
+	out[0].Set(x.Index(integer(in[1])).Addr())
 }
 
-// ArrayPointer returns the operation (slice) that converts to t, a pointer to an array.
-func ArrayPointer(t reflect.Type) Operation {
-	return func(in []reflect.Value) []reflect.Value {
-		if have, want := in[0].Len(), t.Elem().Len(); have < want {
-			panic(faultf("cannot convert slice with length %d to array or pointer to array with length %d", have, want))
+// FieldAddress returns the operation (pointer to a struct).
+func FieldAddress(offset uintptr) Operation {
+	return func(in, out []reflect.Value) {
+		if in[0].IsNil() {
+			panic(errNilPointer)
 		}
-		return one(in[0].Convert(t))
+		setPointer(out[0], unsafe.Add(in[0].UnsafePointer(), offset))
 	}
+}
+
+func setPointer(register reflect.Value, to unsafe.Pointer) {
+	*(*unsafe.Pointer)(unsafe.Pointer(register.UnsafeAddr())) = to
+}
+
+// ArrayPointer is the operation (slice) that converts to a pointer to an array.
+func ArrayPointer(in, out []reflect.Value) {
+	if have, want := in[0].Len(), out[0].Type().Elem().Len(); have < want {
+		panic(faultf("cannot convert slice with length %d to array or pointer to array with length %d", have, want))
+	}
+	setPointer(out[0], in[0].UnsafePointer())
 }
 
 // Append is the operation (slice, slice or string).
-func Append(in []reflect.Value) []reflect.Value {
+func Append(in, out []reflect.Value) {
 	more := in[1]
 	if more.Kind() == reflect.String {
 		more = more.Convert(in[0].Type())
 	}
-	return one(reflect.AppendSlice(in[0], more))
+	out[0].Set(reflect.AppendSlice(in[0], more))
 }
 
 // AppendElements is the operation (slice, elements...).
-func AppendElements(in []reflect.Value) []reflect.Value { return one(reflect.Append(in[0], in[1:]...)) }
+func AppendElements(in, out []reflect.Value) {
+	slice, length, elements := out[0], in[0].Len(), in[1:]
+	slice.Set(in[0])
+	slice.Grow(len(elements))
+	slice.SetLen(length + len(elements))
+	for i, element := range elements {
+		slice.Index(length + i).Set(element)
+	}
+}
 
-// Pack returns the operation (elements...) that makes the variadic argument of type t.
-func Pack(t reflect.Type) Operation {
-	return func(in []reflect.Value) []reflect.Value {
-		packed := reflect.MakeSlice(t, len(in), len(in))
-		for i, element := range in {
-			packed.Index(i).Set(element)
-		}
-		return one(packed)
+// Pack is the operation (elements...) that makes a variadic argument.
+func Pack(in, out []reflect.Value) {
+	out[0].Set(reflect.MakeSlice(out[0].Type(), len(in), len(in)))
+	for i, element := range in {
+		out[0].Index(i).Set(element)
 	}
 }
 
 // Copy is the operation (slice, slice or string).
-func Copy(in []reflect.Value) []reflect.Value {
-	return one(reflect.ValueOf(reflect.Copy(in[0], in[1])))
-}
+func Copy(in, out []reflect.Value) { out[0].SetInt(int64(reflect.Copy(in[0], in[1]))) }
 
 // Clear is the operation (slice or map).
-func Clear(in []reflect.Value) []reflect.Value {
-	in[0].Clear()
-	return nil
-}
+func Clear(in, _ []reflect.Value) { in[0].Clear() }

@@ -29,54 +29,81 @@ func (m *Machine) NewSlot(resolve func() (*Code, error)) *Slot {
 // Redefined tells the slots that the notebook's definitions have changed.
 func (m *Machine) Redefined() { m.version.Add(1) }
 
-func (s *Slot) code() (*Code, error) {
-	version := s.machine.version.Load()
-	if r := s.current.Load(); r != nil && r.version == version {
-		return r.code, nil
+// enter returns a frame of the latest code, unless the goroutine has to stop.
+func (s *Slot) enter() *Frame {
+	m := s.machine
+	if _, used := rtype.Goroutine(); used > maxStack {
+		m.overflow(used)
 	}
-	code, err := s.resolve()
-	if err == nil {
-		s.current.Store(&resolved{code, version})
+	if m.alerted.Load() {
+		m.Poll()
 	}
-	return code, err
+	current, version := s.current.Load(), m.version.Load()
+	if current == nil || current.version != version {
+		code, err := s.resolve()
+		if err != nil {
+			m.abort(&Failure{Kind: Stale, Message: err.Error()})
+		}
+		current = &resolved{code, version}
+		s.current.Store(current)
+	}
+	f := current.code.acquire()
+	if m.offers.Load() > 0 && !f.code.Wrapper {
+		t := m.thread()
+		f.offered, t.offer = t.offer, nil
+	}
+	return f
+}
+
+// Call is the operation that calls a slot whose code captures nothing.
+func (s *Slot) Call(in, out []reflect.Value) {
+	if u := s.call(nil, in, out); u != nil {
+		panic(u)
+	}
 }
 
 // Func returns a function value of type t that runs the slot's code with
 // pointers to the variables that it captures.
 func (s *Slot) Func(t reflect.Type, captured ...reflect.Value) reflect.Value {
-	return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
-		frame := &Frame{machine: s.machine, signature: t}
-		results := frame.call(s, captured, args)
-		if frame.code != nil && frame.code.Type != t {
-			for i := range results {
-				results[i] = rtype.Reinterpret(results[i], t.Out(i))
-			}
-		}
-		return results
-	})
+	return reflect.MakeFunc(t, (&closure{s, t, captured}).callFromCompiledCode)
 }
 
-// arguments lays out what Program.Source expects. A type gets a new run-time
-// identity when it gains a method, so an old function value may need its
-// arguments relabelled.
-func (f *Frame) arguments(captured, args []reflect.Value) []reflect.Value {
-	in := make([]reflect.Value, 0, 1+len(captured)+len(args))
-	in = append(in, reflect.ValueOf(f))
-	for i, variable := range captured {
-		in = append(in, rtype.Reinterpret(variable, f.code.Captured[i]))
-	}
-	if f.code.Type == f.signature {
-		return append(in, args...)
-	}
-	for i, arg := range args {
-		in = append(in, rtype.Reinterpret(arg, f.code.Type.In(i)))
-	}
-	return in
+type closure struct {
+	slot     *Slot
+	typ      reflect.Type
+	captured []reflect.Value
 }
 
-// MakeClosure returns the operation that binds its arguments to the slot's free variables.
-func (s *Slot) MakeClosure(t reflect.Type) Operation {
-	return func(captured []reflect.Value) []reflect.Value {
-		return []reflect.Value{s.Func(t, append([]reflect.Value(nil), captured...)...)}
+func (c *closure) callFromCompiledCode(in []reflect.Value) []reflect.Value {
+	out := make([]reflect.Value, c.typ.NumOut())
+	for i := range out {
+		out[i] = reflect.New(c.typ.Out(i)).Elem()
+	}
+	if u := c.slot.call(c.captured, in, out); u != nil {
+		c.slot.machine.escape(u)
+	}
+	return out
+}
+
+// closureCode is the code of every method value of callFromCompiledCode.
+var closureCode uintptr
+
+func init() { closureCode = reflect.ValueOf((*closure)(nil).callFromCompiledCode).Pointer() }
+
+// MakeClosure is the operation (captured variables...).
+func (s *Slot) MakeClosure(in, out []reflect.Value) {
+	out[0].Set(s.Func(out[0].Type(), snapshot(in)...))
+}
+
+// CallValue is the operation (function, arguments...).
+func CallValue(in, out []reflect.Value) {
+	if in[0].IsNil() {
+		panic(errNilPointer)
+	}
+	c := (*closure)(rtype.MadeFromMethod(in[0], closureCode))
+	if c == nil {
+		callCompiled(in[0], in[1:], out)
+	} else if u := c.slot.call(c.captured, in[1:], out); u != nil {
+		panic(u)
 	}
 }

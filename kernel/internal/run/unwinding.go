@@ -1,7 +1,6 @@
 package run
 
 import (
-	"reflect"
 	"runtime"
 	"strings"
 
@@ -24,16 +23,9 @@ func (u *unwinding) passThrough(f *Frame) {
 		return
 	}
 	u.last = f
-	if at := f.site().At; at.Line > 0 {
+	if at := f.code.Sites[*f.site].At; at.Line > 0 {
 		u.failure.addCall(Call{Function: f.code.Name, At: at})
 	}
-}
-
-func (f *Frame) site() Site {
-	if f.At == nil {
-		return Site{}
-	}
-	return f.code.Sites[*f.At]
 }
 
 // caught turns what recover gave into an unwinding that has passed through f.
@@ -43,16 +35,14 @@ func (f *Frame) caught(value any) *unwinding {
 		u = f.machine.thread().resume(value)
 	}
 	if u == nil {
-		if _, invalid := value.(*reflect.ValueError); invalid && f.site().Dereference || value == any(nilFunctionCall) {
-			value = errNilPointer
+		if fault := f.explain(); fault != nil {
+			value = fault
 		}
 		u = &unwinding{value: value, failure: &Failure{Kind: Panic}}
 	}
 	u.passThrough(f)
 	return u
 }
-
-const nilFunctionCall = "reflect.Value.Call: call of nil function"
 
 // resume returns the unwinding that passed into compiled code as value, if there is one.
 func (t *thread) resume(value any) *unwinding {
@@ -64,7 +54,7 @@ func (t *thread) resume(value any) *unwinding {
 	return u
 }
 
-// escape passes u on to the caller of an interpreted function. It returns only
+// escape passes u on to the caller of an interpreted function's value. It returns only
 // if nobody would stop the panic, and the process would end: then the cell fails
 // instead, and the compiled caller gets zeros that nothing will use.
 func (m *Machine) escape(u *unwinding) {
@@ -96,7 +86,7 @@ const (
 
 // callers yields up to limit functions above the interpreted call that is escaping.
 func callers(limit int, yield func(function string) bool) {
-	const own = 6 // Callers, callers, its caller, escape, Frame.call and the function of Slot.Func
+	const own = 5 // Callers, callers, its caller, escape and callFromCompiledCode
 	pcs := make([]uintptr, limit)
 	frames := runtime.CallersFrames(pcs[:runtime.Callers(own, pcs)])
 	for {
@@ -110,7 +100,7 @@ func callers(limit int, yield func(function string) bool) {
 
 func calledByInterpreter() (interpreted bool) {
 	callers(16, func(function string) bool {
-		interpreted = strings.HasPrefix(function, interpreter) || strings.HasPrefix(function, thisPackage)
+		interpreted = strings.HasPrefix(function, thisPackage)
 		return false
 	})
 	return interpreted
