@@ -22,6 +22,7 @@ func isMarket(text string) bool {
 // marketReader reads the Matrix Market exchange format.
 type marketReader struct {
 	scan       scanner
+	checkShape func(rows, cols int) error
 	cells      []string // of the current line
 	line       int
 	coordinate bool
@@ -32,7 +33,7 @@ type marketReader struct {
 }
 
 func parseMarket(text string) (*mat.Dense, error) {
-	r := marketReader{scan: newScanner(text, ' ')}
+	r := marketReader{scan: newScanner(text, ' '), checkShape: checkShape}
 	m, err := r.read()
 	if err != nil {
 		return nil, fmt.Errorf("line %d: %w", r.line, err)
@@ -48,22 +49,26 @@ func (r *marketReader) read() (*mat.Dense, error) {
 		return nil, err
 	}
 	m := mat.NewDense(r.rows, r.cols, nil)
-	fill := r.readArray
+	fill := func(m *mat.Dense) error { return r.readArray(func(i, j int, x float64) { r.set(m, i, j, x) }) }
 	if r.coordinate {
 		fill = r.readCoordinates
 	}
 	if err := fill(m); err != nil {
 		return nil, err
 	}
+	return m, r.readEnd()
+}
+
+func (r *marketReader) readEnd() error {
 	if r.skipComments(); !r.scan.done() {
 		r.line = r.scan.line
-		return nil, fmt.Errorf("there are more entries than the %d declared", r.entries)
+		return fmt.Errorf("there are more entries than the %d declared", r.entries)
 	}
-	return m, nil
+	return nil
 }
 
 func (r *marketReader) readBanner() error {
-	for r.scan.peekLine() == "" {
+	for !r.scan.done() && r.scan.peekLine() == "" {
 		r.scan.skipLine()
 	}
 	r.line = r.scan.line
@@ -96,7 +101,7 @@ func (r *marketReader) readSize() error {
 		}
 	}
 	r.rows, r.cols = size[0], size[1]
-	if err := checkShape(r.rows, r.cols); err != nil {
+	if err := r.checkShape(r.rows, r.cols); err != nil {
 		return err
 	}
 	switch {
@@ -116,7 +121,7 @@ func (r *marketReader) readSize() error {
 }
 
 // readArray goes down each column, from the diagonal if the rest is its mirror image.
-func (r *marketReader) readArray(m *mat.Dense) error {
+func (r *marketReader) readArray(visit func(i, j int, x float64)) error {
 	for j := range r.cols {
 		for i := range r.rows {
 			if (r.mirror != 0 && i < j) || (r.mirror < 0 && i == j) {
@@ -129,7 +134,7 @@ func (r *marketReader) readArray(m *mat.Dense) error {
 			if err != nil {
 				return err
 			}
-			r.set(m, i, j, x)
+			visit(i, j, x)
 		}
 	}
 	return nil

@@ -1,0 +1,276 @@
+package dataset
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/planted/planted/stdlib/network"
+)
+
+func saveGraphText(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "graph")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func spellGraph(g *network.Graph) string {
+	var edges []string
+	for _, e := range g.EdgeList() {
+		edges = append(edges, fmt.Sprintf("%d-%d", e[0], e[1]))
+	}
+	return strings.Join(g.Names(), "|") + ": " + strings.Join(edges, " ")
+}
+
+const (
+	numberedPath = "1|2|10: 0-1 1-2"
+	namedPath    = "Ann|Bob|Cy: 0-1 1-2"
+)
+
+var graphFiles = []struct {
+	text, want string
+	dropped    network.Dropped
+}{
+	{text: "10 2\n1 2\n", want: numberedPath},
+	{text: "\ufeff10\t2\r\r\n\r\r\n1\t2", want: numberedPath},
+	{text: "# Nodes: 3, Edges: 2\n% sym\n#from to\n 10   2 # a remark\n#3 4\n1 2\n", want: numberedPath},
+	{text: "u,v\n10,2\n1,2\n,\n", want: numberedPath},
+	{text: "1.0e+01 2.0e+00\n1.0e+00 2.0e+00\n", want: numberedPath},
+	{text: ",Target,Source,Type\n0,10,2,x\n1,1,2,y\n", want: numberedPath},
+	{text: "\"from\" \"to\"\n\"1\" 10 2\n\"2\" 1 2\n", want: numberedPath},
+	{text: "sep=;\na;b;weight\n10;2;0,5\n1;2;NA\n", want: numberedPath, dropped: network.Dropped{Weights: 1}},
+	{text: "10 2 0,5\n1 2 1,5\n", want: numberedPath, dropped: network.Dropped{Weights: 2}},
+	{text: "10 2 1 1700000000\n1 2 1 1700000001\n", want: numberedPath, dropped: network.Dropped{Weights: 2}},
+	{text: "1 2\n2 1\n1 2\n2 10\n10 10\n", want: numberedPath, dropped: network.Dropped{Loops: 1, Duplicates: 1, Reciprocal: 1}},
+	{text: "Ann Bob {'weight': 2, 'kind': 'x'}\nBob Cy {}\n", want: namedPath, dropped: network.Dropped{Weights: 1}},
+	{text: "Ann Bob\nBob Cy 2.5\n", want: namedPath, dropped: network.Dropped{Weights: 1}},
+	{text: "source target\nAnn Bob\nBob Cy\n", want: namedPath},
+	{text: "Person A,Person B\nAnn, Bob\nBob, Cy\n", want: namedPath},
+	{text: "who\twhom\tweight\nAnn\tBob\t1\nBob\tCy\t2\n", want: namedPath, dropped: network.Dropped{Weights: 2}},
+	{text: "node1 node2\nnode3 node4\n", want: "node1|node2|node3|node4: 0-1 2-3"},
+	{text: "\"Lee, A\",New York\nNew York,007\n007,7\n", want: "Lee, A|New York|007|7: 0-1 1-2 2-3"},
+	{text: "1 2\n3 3\n", want: "1|2|3: 0-1", dropped: network.Dropped{Loops: 1}},
+	{
+		text: "Creator \"x\"\n# note\ngraph\n[ edge [ source 7 target 5 value 2 ] node [ id 5 label \"A &amp; [B]\" graphics [ x 1 ] ]\nnode[id 7] node [ id 9 ] directed 1 ]",
+		want: "A & [B]|7|9: 0-1", dropped: network.Dropped{Directions: 1, Weights: 1},
+	},
+	{
+		text: `<?xml version="1.0" encoding="ISO-8859-1"?><graphml><key id="w" for="edge" attr.name="weight"/><graph edgedefault="directed">
+		<edge source="a" target="c"><data key="w">2</data></edge><edge source="a" target="b" directed="false"/>
+		<node id="a"/><node id="b"><graph><node id="c"/></graph></node></graph></graphml>`,
+		want: "a|b|c: 0-1 0-2", dropped: network.Dropped{Directions: 1, Weights: 1},
+	},
+	{text: `<graphml><key id="k" attr.name="name"/><graph><node id="n0"><data key="k">Ann</data></node></graph></graphml>`, want: "Ann: "},
+	{text: "%%MatrixMarket matrix coordinate pattern symmetric\n%\n3 3 1\n2 1\n", want: "1|2|3: 0-1"},
+	{
+		text: "%%MatrixMarket matrix coordinate real general\n3 3 3\n2 1 .5\n1 2 .5\n1 3 0\n",
+		want: "1|2|3: 0-1", dropped: network.Dropped{Directions: 2, Weights: 2, Reciprocal: 1},
+	},
+	{text: "%%MatrixMarket matrix array integer symmetric\n2 2\n0\n1\n0\n", want: "1|2: 0-1", dropped: network.Dropped{Weights: 1}},
+	{
+		text: "% note\n*Network x\n*Vertices 4\n1 \"A b\" 0.1 0.2\n2 \"A b\"\n*Arcs\n1 2 3.0\n*edgeslist\n3 1 2\n",
+		want: "A b|A b|3|4: 0-1 0-2 1-2", dropped: network.Dropped{Directions: 1, Weights: 1},
+	},
+	{text: "*vertices 2\n*matrix\n0 1\n0 0\n", want: "1|2: 0-1", dropped: network.Dropped{Directions: 1}},
+}
+
+func TestGraphFilesAsPeopleSaveThem(t *testing.T) {
+	for _, c := range graphFiles {
+		g, err := ReadGraph(saveGraphText(t, c.text))
+		if err != nil {
+			t.Errorf("%q: %v", c.text, err)
+		} else if spellGraph(g) != c.want || g.Dropped() != c.dropped {
+			t.Errorf("%q gives %q with %+v, want %q with %+v", c.text, spellGraph(g), g.Dropped(), c.want, c.dropped)
+		}
+	}
+}
+
+var brokenGraphFiles = map[string]string{
+	"":                              "it has no edges",
+	"1 2\n2 3\n3\n":                 "line 3: an edge needs two vertices",
+	"a,b\n,c\n":                     "line 2: an edge needs two vertices",
+	"1 2\n2 3 4 5\n":                "line 2: it has 4 cells",
+	"a pp b\nb pp c\n":              `line 1: its third cell, "b", is not a weight`,
+	"0,1,1\n1,0,0\n1,0,0\n":         "network.FromAdjacency",
+	",a,b\na,0,1\nb,1,0\n":          "network.FromAdjacency",
+	"3 3\n1 2\n2 3\n1 3\n":          "line 1: it could be an edge or the numbers",
+	"user,friend\na,b\nb,c\nc,a\n":  "line 1: its names occur nowhere else",
+	"from,to\n1,2\nfrom,to\n2,3\n":  "line 3: it repeats the header",
+	"go #go\n#go #rust\n":           "line 2: it starts with #",
+	"digraph G {\na -> b\n}":        "JSON or DOT",
+	"graph [\nnode [ id 1 ]\n":      "the [ of line 1 is closed",
+	"graph [\nnode [ label \"a ]\n": "line 2: a quotation mark",
+	"graph [\nnode [ x 1 ]\n]":      "line 2: a node has no id",
+	"graph [ ]\nnode [ id 1 ]":      "line 2: this node stands outside",
+	"graph [ ]\ngraph [ ]":          "line 2: a second graph",
+
+	"graph [ node [ id 1\nnode [ id 2 ] ] ]":                 "line 2: the node of line 1 is not closed",
+	"graph [ node [ id 1 ]\nnode [ id 1 ] ]":                 `line 2: a second vertex has the id "1"`,
+	"graph [ node [ id 1 ]\nedge [ source 1 target 2 ] ]":    `line 2: an edge ends at "2"`,
+	"graph [" + strings.Repeat("a [ ", 1000):                 "line 1: the nesting is deeper",
+	"<graphml>" + strings.Repeat("<a>", 1000):                "line 1: the nesting is deeper",
+	"<graphml><graph>\n<node id='a'>\n</graph>":              "line 3: element <node> closed by </graph>",
+	"<graphml><graph>\n<node id='a'/>":                       "line 2: unexpected EOF",
+	"<graphml><graph>\n<hyperedge/></graph></graphml>":       "line 2: a <hyperedge>",
+	"<!DOCTYPE g [<!ENTITY a 'b'>]>\n<graphml>&a;</graphml>": "line 2: invalid character entity",
+	"<?xml version='1.0'?><gexf/>":                           "not <graphml>",
+
+	"%%MatrixMarket matrix coordinate pattern general\n4000000000 4000000000 1\n1 2": "line 2: there are more vertices than the limit",
+	"%%MatrixMarket matrix coordinate pattern general\n3 3 4000000000\n1 2":          "line 2: 4000000000 entries are declared",
+	"%%MatrixMarket matrix coordinate pattern general\n3 4 1\n1 2":                   "line 2: the matrix is 3×4",
+	"%%MatrixMarket matrix coordinate pattern general\n3 3 1\n1 4":                   `line 3: "4" is not an integer from 1 to 3`,
+
+	"*Vertices 99999999999999999999999": "line 1: there are more vertices than the limit",
+	"*Vertices 2\n*Edges\n0 1":          `line 3: "0" is not a vertex`,
+	"*Vertices 2\n1 \"a\n2 b\"\n":       "line 2: a quotation mark",
+	"*Vertices 2\n*Matrix\n0 1":         "line 3: the matrix ends",
+	"*Edges\n1 2":                       "line 1: *Vertices must come",
+}
+
+func TestBrokenGraphFilesNameTheCause(t *testing.T) {
+	for text, want := range brokenGraphFiles {
+		path := saveGraphText(t, text)
+		if _, err := ReadGraph(path); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
+			t.Errorf("%.80q: error is %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestOptionsSettleEdgeLists(t *testing.T) {
+	for _, c := range []struct {
+		text, want string
+		option     Option
+	}{
+		{"user,friend\na,b\nb,c\nc,a\n", "a|b|c: 0-1 0-2 1-2", WithHeader(true)},
+		{"3 3\n1 2\n2 3\n1 3\n", "1|2|3: 0-1 0-2 1-2", WithHeader(true)},
+		{"from to\na b\n", "from|to|a|b: 0-1 2-3", WithHeader(false)},
+		{"#go #rust\ngo #go\n", "#go|#rust|go: 0-1 0-2", WithComments(false)},
+		{"My own little graph here\n1 2\n", "1|2: 0-1", WithSkipLines(1)},
+		{"Jos\xe9 Ann\n", "José|Ann: 0-1", WithEncoding("windows-1252")},
+	} {
+		if g, err := ReadGraph(saveGraphText(t, c.text), c.option); err != nil || spellGraph(g) != c.want {
+			t.Errorf("%q: got %v, error %v", c.text, g, err)
+		}
+	}
+}
+
+func TestGraphAttributes(t *testing.T) {
+	for _, text := range []string{
+		`graph [ node [ id 1 side "x" ] node [ id 2 side " y" ] ]`,
+		`<graphml><key id="d" for="node" attr.name="side"><default>x</default></key><graph><node id="1"/><node id="2"><data key="d"> y</data></node></graph></graphml>`,
+	} {
+		if g, err := ReadGraph(saveGraphText(t, text)); err != nil || !slices.Equal(g.Attribute("side"), []string{"x", " y"}) {
+			t.Errorf("%q: got %v, error %v", text, g, err)
+		}
+	}
+}
+
+func TestVertexLabelsAreMatchedByName(t *testing.T) {
+	g := network.FromNamedEdges([][2]string{{"b", "a"}, {"a", "c"}})
+	if labels, err := ReadVertexLabels(saveGraphText(t, "name,group\na,x\nz,z\nc,y\nb,y\n"), g); err != nil || !slices.Equal(labels, []int{0, 1, 0}) {
+		t.Errorf("labels %v, error %v", labels, err)
+	}
+	for text, want := range map[string]string{"a 1\nb 1\n": `the vertex "c"`, "a 1\na 2\n": "line 2: the vertex", "a 1\nb NA\n": "line 2: a row must"} {
+		if _, err := ReadVertexLabels(saveGraphText(t, text), g); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: error is %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestWrittenGraphsReadBack(t *testing.T) {
+	path := network.FromEdges(3, [][2]int{{0, 1}, {1, 2}})
+	awkward := path.WithNames([]string{`=A1+"<&>"`, "# é,\t;", "{x}"})
+	for _, c := range []struct {
+		g          *network.Graph
+		extensions string
+	}{
+		{path, ".graphml .edges .csv .tsv"},
+		{path.WithNames([]string{"Ann", "Bob", "Cy"}), ".graphml .txt .csv"},
+		{awkward, ".graphml .csv .tsv"},
+		{path.Complement().WithNames([]string{"x", "x", ""}).WithLabels("group", []int{1, 0, 1}).WithAttribute("a <b>", []string{" 1", "\r\n", ""}), ".graphml"},
+		{new(network.Graph), ".graphml"},
+	} {
+		for extension := range strings.FieldsSeq(c.extensions) {
+			file := filepath.Join(t.TempDir(), "g"+extension)
+			if err := WriteGraph(file, c.g); err != nil {
+				t.Fatal(err)
+			}
+			g, err := ReadGraph(file)
+			if err != nil || spellGraph(g) != spellGraph(c.g) {
+				t.Fatalf("%s of %q: got %v, error %v", extension, spellGraph(c.g), g, err)
+			}
+			for _, name := range c.g.Attributes() {
+				if !slices.Equal(g.Attribute(name), c.g.Attribute(name)) {
+					t.Errorf("%q is %q, want %q", name, g.Attribute(name), c.g.Attribute(name))
+				}
+			}
+		}
+	}
+}
+
+func TestWritingRefusesToLoseVertices(t *testing.T) {
+	edge := network.FromEdges(2, [][2]int{{0, 1}})
+	for _, c := range []struct {
+		g          *network.Graph
+		file, want string
+	}{
+		{edge.Complement(), "g.edges", "isolated"},
+		{edge.WithNames([]string{"a", "a"}), "g.csv", "merge"},
+		{edge.WithNames([]string{"a b", "c"}), "g.txt", `the name "a b"`},
+		{edge.WithNames([]string{"a\x01", "c"}), "g.graphml", "control character"},
+		{edge, "g.gml", "the extension"},
+	} {
+		dir := t.TempDir()
+		err := WriteGraph(filepath.Join(dir, c.file), c.g)
+		if files, _ := os.ReadDir(dir); err == nil || !strings.Contains(err.Error(), c.want) || len(files) > 0 {
+			t.Errorf("%s: error is %v, want %q; files %v", c.file, err, c.want, files)
+		}
+	}
+}
+
+// fuzzGraph checks that a parser's graphs are consistent, and survive being written as GraphML.
+func fuzzGraph(f *testing.F, read func(*graphBuilder, string) error) {
+	for _, c := range graphFiles {
+		f.Add(c.text)
+	}
+	for text := range brokenGraphFiles {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var b graphBuilder
+		if checkText(text) != nil || read(&b, text) != nil || len(b.names) > 1000 {
+			return
+		}
+		g, err := b.build()
+		if err != nil {
+			return
+		}
+		if d := g.Dropped(); g.Size()+d.Loops+d.Duplicates+d.Reciprocal != len(b.edges) || max(d.Directions, d.Weights) > len(b.edges) {
+			t.Fatalf("%d edges became\n%v", len(b.edges), g)
+		}
+		if write, err := graphMLWriter(g); err == nil {
+			var written strings.Builder
+			w := bufio.NewWriter(&written)
+			write(w)
+			_ = w.Flush()
+			if again, err := parseGraph(written.String(), "", settings{}); err != nil || again.Order() != g.Order() || !slices.Equal(again.EdgeList(), g.EdgeList()) {
+				t.Fatalf("error %v reading back\n%s", err, &written)
+			}
+		}
+	})
+}
+
+func FuzzEdgeList(f *testing.F) {
+	fuzzGraph(f, func(b *graphBuilder, text string) error { return b.readEdgeList(text, settings{}) })
+}
+func FuzzGML(f *testing.F)         { fuzzGraph(f, (*graphBuilder).readGML) }
+func FuzzGraphML(f *testing.F)     { fuzzGraph(f, (*graphBuilder).readGraphML) }
+func FuzzMarketGraph(f *testing.F) { fuzzGraph(f, (*graphBuilder).readMarket) }
+func FuzzPajek(f *testing.F)       { fuzzGraph(f, (*graphBuilder).readPajek) }
