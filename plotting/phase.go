@@ -99,36 +99,45 @@ func cellEdges(centers []float64) []float64 {
 func (f *Figure) addBoundaries(diagram *experiment.Diagram, columns, rows []int) {
 	y := pick(diagram.Y, rows)
 	limit := &series{y: y, line: draw.LineStyle{Color: ink, Width: 1.3}}
+	lower := &series{y: y, line: limit.line}
 	half := &series{y: y, line: draw.LineStyle{Color: seriesColor(1), Width: 1.3, Dashes: []vg.Length{5, 2}}}
+	falling := &series{y: y, line: half.line}
 	name := "threshold as n → ∞"
 	for _, j := range rows {
 		threshold := cmp.Or(diagram.Rows[j].Threshold, &experiment.Threshold{X: math.NaN(), Proved: true})
 		if !threshold.Proved {
 			name = "threshold as n → ∞ (not proved throughout)"
 		}
-		limit.x = append(limit.x, threshold.X)
-		half.x = append(half.x, evenOdds(diagram.Rows[j], pick(diagram.X, columns)))
+		limit.x, lower.x = append(limit.x, threshold.X), append(lower.x, cmp.Or(threshold.Lower, math.NaN()))
+		half.x = append(half.x, evenOdds(diagram.Rows[j], pick(diagram.X, columns), true))
+		falling.x = append(falling.x, evenOdds(diagram.Rows[j], pick(diagram.X, columns), false))
 	}
 	if !slices.ContainsFunc(limit.x, func(x float64) bool { return x >= f.x.low && x <= f.x.high }) {
 		name += ", off the chart"
 	}
-	if slices.ContainsFunc(limit.x, finite) {
-		f.addOverCells(name, limit)
-	}
-	if slices.ContainsFunc(half.x, finite) {
-		f.addOverCells("forecast of ½ at this n", half)
+	f.addBranches(name, limit, lower)
+	f.addBranches("forecast of ½ at this n", half, falling)
+}
+
+// addBranches draws the branches of a boundary that have any points, under one name.
+func (f *Figure) addBranches(name string, branches ...*series) {
+	for _, branch := range branches {
+		if slices.ContainsFunc(branch.x, finite) {
+			f.addOverCells(name, branch)
+			name = ""
+		}
 	}
 }
 
-// evenOdds returns where the curve's forecast first crosses one half within the grid, or NaN.
-func evenOdds(curve *experiment.Curve, grid []float64) float64 {
+// evenOdds returns where the curve's forecast first rises, or falls, through one half within the grid, or NaN.
+func evenOdds(curve *experiment.Curve, grid []float64, rising bool) float64 {
 	if curve.Forecast == nil {
 		return math.NaN()
 	}
 	before := curve.Forecast(grid[0]) - 0.5
 	for i := 1; i < len(grid); i++ {
 		after := curve.Forecast(grid[i]) - 0.5
-		if before*after <= 0 {
+		if before*after <= 0 && (after > before) == rising {
 			low, high := grid[i-1], grid[i]
 			for range 8 {
 				if middle := (low + high) / 2; (curve.Forecast(middle)-0.5)*before > 0 {

@@ -137,6 +137,10 @@ func (f *Figure) addThresholds(curves []*experiment.Curve) {
 			f.x.include(line.at)
 		}
 		f.add(line)
+		if lower := curves[first].Threshold.Lower; lower > 0 && lower >= span.low {
+			name += fmt.Sprintf(", and %.3g", lower)
+			f.add(rule{lower, true, line.style})
+		}
 		f.legend.add(name, line)
 	}
 }

@@ -94,6 +94,9 @@ func (t Threshold) String() string {
 		status = "proved"
 	}
 	text := fmt.Sprintf("Threshold in the limit: %.4g (%s).", t.X, status)
+	if t.Lower > 0 {
+		text += fmt.Sprintf(" Recovery is also possible below %.4g.", t.Lower)
+	}
 	if t.Note != "" {
 		text += " " + t.Note
 	}

@@ -77,4 +77,6 @@ type Threshold struct {
 	X      float64
 	Proved bool   // a theorem backs it for this model
 	Note   string // where it comes from, in a sentence
+	// Lower, if positive, is a second threshold, below which recovery is possible again.
+	Lower float64
 }

@@ -67,7 +67,7 @@ func RecoveryStudy(n int, b float64, estimator Estimator) experiment.Study {
 		Axis: "a",
 		At:   func(a float64) experiment.Trial { return SparseBisection(n, a, b).TrialWith(estimator) },
 		Threshold: &experiment.Threshold{
-			X: Threshold(b), Proved: true,
+			X: Threshold(b), Lower: math.Pow(max(0, math.Sqrt(b)-1), 2), Proved: true,
 			Note: "As n grows, exact recovery is possible if and only if |√a − √b| ≥ 1 (Mossel, Neeman and Sly).",
 		},
 	}
