@@ -16,6 +16,7 @@ import (
 	"github.com/planted/planted/stdlib/covariance"
 	"github.com/planted/planted/stdlib/experiment"
 	"github.com/planted/planted/stdlib/partition"
+	"github.com/planted/planted/stdlib/sbm"
 )
 
 var galleryDir = flag.String("gallery", "", "folder in which to keep every kind of chart, in every format, to look at")
@@ -71,6 +72,8 @@ func gallery() map[string]*Figure {
 	for i := range margins {
 		margins[i] = min(math.Abs(x[i]-2), math.Abs(x[i]-6))
 	}
+	planted, sides := sbm.SparseBisection(50, 3, 0.3).Sample(experiment.Rand(1))
+	big, bigSides := sbm.SparseBisection(2000, 4, 1).Sample(experiment.Rand(1))
 	own := plot.New()
 	own.Title.Text, own.X.Label.Text = "Δₙ ∈ ℝ, 10⁻³, ⟨x, y⟩ ∝ σ², 50% <b>&", "θᵢⱼ"
 	own.Add(must(plotter.NewScatter(plotter.XYs{{X: 1, Y: 2}, {X: 2, Y: 1}, {X: 3, Y: 4}})))
@@ -93,6 +96,10 @@ func gallery() map[string]*Figure {
 		"margins":      Margins(margins, labels, truth),
 		"histogram":    Histogram(x).Named("x").Histogram(y).Named("y").VLine(2).Named("cut"),
 		"panels":       Panels(2, lines().Title("linear"), lines().LogY().Title("log"), Line(nil, nil), Histogram([]float64{3, 3})).Title("Four panels").XLabel("x"),
+		"graph":        Graph(planted, renamedWithMistakes(sides, 3), sides),
+		"graph-large":  Graph(big, renamedWithMistakes(bigSides, 25), bigSides),
+		"adjacency":    Adjacency(planted, sides),
+		"densities":    Adjacency(big, bigSides),
 		"gonum":        FromPlot(own),
 	}
 }

@@ -38,8 +38,8 @@ func (f *Figure) addLabelled(x, y []float64, labels []int, wrong []bool) {
 	}
 }
 
-func pick(values []float64, at []int) []float64 {
-	picked := make([]float64, len(at))
+func pick[T any](values []T, at []int) []T {
+	picked := make([]T, len(at))
 	for i, j := range at {
 		picked[i] = values[j]
 	}

@@ -1,0 +1,100 @@
+package plotting
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/planted/planted/stdlib/network"
+)
+
+const (
+	maxAdjacencySide = 250 // cells
+	maxDividers      = 50
+)
+
+// whiteToInk leaves the many pairs without an edge blank.
+var whiteToInk = []uint32{0xffffff, 0x1a2b4c}
+
+// Adjacency returns a chart of g's adjacency matrix, with the vertices ordered
+// by label and lines between the groups. With nil labels they keep their order.
+// Past 250 vertices, each cell shows the density of edges in a block.
+func Adjacency(g *network.Graph, labels []int) *Figure {
+	axis := "vertex"
+	if labels != nil {
+		axis = "vertices, ordered by label"
+	}
+	labels = labelsOf("Adjacency", g, labels)
+	f := New().XLabel(axis).YLabel(axis).Size(5.6, 4.8)
+	n := g.Order()
+	if n == 0 {
+		return f.Note("There is no data.")
+	}
+	order := make([]int, n)
+	for v := range order {
+		order[v] = v
+	}
+	slices.SortFunc(order, func(u, v int) int { return cmp.Or(cmp.Compare(labels[u], labels[v]), cmp.Compare(u, v)) })
+	side, label := min(n, maxAdjacencySide), "edge"
+	if side < n {
+		// Larger blocks for a sparse graph, so that a cell shows a density and not one edge's luck.
+		side, label = min(side, max(50, int(math.Sqrt(float64(g.Size())/8)))), "density of edges"
+		f.Note(fmt.Sprintf("Each cell is a block of about %d×%[1]d vertices.", (n+side/2)/side))
+	}
+	grid := blockDensities(g, order, side)
+	f.addCells(grid, &colorBar{label: label, high: cmp.Or(slices.Max(grid.values), 1), ramp: whiteToInk})
+	f.matrixAxes(n, n)
+	f.addDividers(pick(labels, order))
+	return f
+}
+
+// blockDensities cuts the ordered vertices into side nearly equal blocks.
+func blockDensities(g *network.Graph, order []int, side int) *cells {
+	n := len(order)
+	block, sizes := make([]uint8, n), make([]float64, side)
+	for rank, v := range order {
+		block[v] = uint8(rank * side / n)
+		sizes[block[v]]++
+	}
+	values := make([]float64, side*side)
+	var neighbors []int
+	for u := range n {
+		row := values[int(block[u])*side:]
+		neighbors = g.AppendNeighbors(neighbors[:0], u)
+		for _, v := range neighbors {
+			row[block[v]]++
+		}
+	}
+	edges := []float64{-0.5}
+	for i, height := range sizes {
+		edges = append(edges, edges[i]+height)
+		for j, width := range sizes {
+			if i == j {
+				width-- // a vertex is no neighbour of its own
+			}
+			values[i*side+j] /= max(1, height*width)
+		}
+	}
+	return &cells{x: edges, y: edges, values: values}
+}
+
+// addDividers draws lines where the sorted labels change, unless there are too many.
+func (f *Figure) addDividers(sorted []int) {
+	var dividers []float64
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i] != sorted[i-1] {
+			dividers = append(dividers, float64(i)-0.5)
+		}
+	}
+	if len(dividers) > maxDividers {
+		f.Note(fmt.Sprintf("The %d groups are too many to mark.", len(dividers)+1))
+		return
+	}
+	style := draw.LineStyle{Color: seriesColor(1), Width: 0.6}
+	for _, at := range dividers {
+		f.add(rule{at, true, style}, rule{at, false, style})
+	}
+}
