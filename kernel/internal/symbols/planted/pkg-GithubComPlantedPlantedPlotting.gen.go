@@ -6,11 +6,13 @@ import pkg "github.com/planted/planted/plotting"
 
 func valuesOfGithubComPlantedPlantedPlotting() map[string]any {
 	return map[string]any{
+		"Adjacency":    pkg.Adjacency,
 		"Covariance":   pkg.Covariance,
 		"ErrorRate":    pkg.ErrorRate,
 		"FailureRate":  pkg.FailureRate,
 		"Figure":       (*pkg.Figure)(nil),
 		"FromPlot":     pkg.FromPlot,
+		"Graph":        pkg.Graph,
 		"Heatmap":      pkg.Heatmap,
 		"Histogram":    pkg.Histogram,
 		"Line":         pkg.Line,
