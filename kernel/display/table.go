@@ -144,7 +144,8 @@ func isRecords(v reflect.Value) bool {
 		return false
 	}
 	hasText := pointer.Implements(reflect.TypeFor[fmt.Stringer]()) || pointer.Implements(reflect.TypeFor[error]())
-	return !hasText || slices.ContainsFunc(slices.Collect(record.Fields()), reflect.StructField.IsExported)
+	declaredInCell := record.PkgPath() == "main"
+	return !hasText || declaredInCell || slices.ContainsFunc(slices.Collect(record.Fields()), reflect.StructField.IsExported)
 }
 
 func recordType(records reflect.Value) reflect.Type {
