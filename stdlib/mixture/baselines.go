@@ -19,11 +19,7 @@ import (
 // None of them heeds a budget, and only [Model.LocalSearch] a start.
 func (m *Model) NearestCenter(ctx context.Context, obs mat.Matrix, _ ...Option) (*Estimate, error) {
 	return m.estimateBy(ctx, obs, func(s *solve.Solver, _ []float64) (solve.Result, error) {
-		labels := s.NearestOfSizes()
-		if labels == nil {
-			return s.Solve(ctx, solve.Options{}) // whose error says why no labeling is possible
-		}
-		return heuristic(labels, "nearest centre"), nil
+		return heuristic(s.NearestOfSizes(), "nearest centre"), nil
 	})
 }
 
@@ -82,6 +78,10 @@ func (m *Model) estimateBy(ctx context.Context, obs mat.Matrix, method func(*sol
 	solver := m.form.NewSolver()
 	solver.Observe(data)
 	result, err := method(solver, data)
+	if err == nil && result.Labels == nil {
+		// The vertices' own equations forbid the sizes, and the solver's error says so.
+		result, err = solver.Solve(ctx, solve.Options{})
+	}
 	if err != nil {
 		return nil, fmt.Errorf("mixture: %w", err)
 	}

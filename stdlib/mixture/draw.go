@@ -136,15 +136,24 @@ func (in *instance) shuffle(rng *rand.Rand) {
 		total += in.sizes[a]
 		ends[a] = total
 	}
-	for j := range in.truth {
-		ball, _ := bits.Mul64(rng.Uint64(), uint64(len(in.truth)-j))
-		label := len(ends)
-		for a, end := range ends {
-			before := (int(ball) - end) >> 63 // −1 if the ball lies before this end
-			ends[a] += before
+	truth, first, others := in.truth, ends[0], ends[1:]
+	drawsPerWord := max(1, 32/bits.Len(uint(len(truth))))
+	var word, ball uint64
+	for j, left := 0, 0; j < len(truth); j, left = j+1, left-1 {
+		if left == 0 {
+			word, left = rng.Uint64(), drawsPerWord
+		}
+		// What the product leaves is still uniform, to one part in 2³².
+		ball, word = bits.Mul64(word, uint64(len(truth)-j))
+		before := (int(ball) - first) >> 63 // −1 if the ball lies before this end
+		label := len(ends) + before
+		first += before
+		for a, end := range others {
+			before = (int(ball) - end) >> 63
+			others[a] += before
 			label += before
 		}
-		in.truth[j] = label
+		truth[j] = label
 	}
 }
 

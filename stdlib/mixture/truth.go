@@ -49,7 +49,7 @@ func hasSizes(labels, sizes []int) bool {
 }
 
 func hamming(x, z []int) int {
-	count := 0
+	count, z := 0, z[:len(x)]
 	for j, a := range x {
 		if a != z[j] {
 			count++
