@@ -80,7 +80,7 @@ def test_doctor_finds_each_problem(planted, home, tmp_path):
 
 def test_every_command_has_help(planted):
     commands = re.findall(r"^  (\w+)  ", call(planted, "--help").stdout, re.MULTILINE)
-    assert {"install", "uninstall", "doctor", "tutorials", "extend", "run", "kernel"} <= set(commands)
+    assert {"install", "uninstall", "doctor", "tutorials", "build", "run", "kernel"} <= set(commands)
     for command in commands:
         assert f"planted {command}" in call(planted, command, "--help").stdout
     assert "install" in call(planted, "instal", status=1).stderr

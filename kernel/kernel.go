@@ -1,5 +1,5 @@
 // Package kernel is the planted program as a library, for building it with
-// further Go packages compiled in. `planted extend` writes such a program.
+// further Go packages compiled in. `planted build` writes such a program.
 package kernel
 
 import (

@@ -12,7 +12,7 @@ import (
 	"github.com/planted/planted/internal/atomicfile"
 )
 
-//go:embed data *.ipynb
+//go:embed *.ipynb data *.ipynb
 var files embed.FS
 
 // Write writes the tutorials and their data to a folder. It replaces no file,

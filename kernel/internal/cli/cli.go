@@ -23,7 +23,7 @@ var commands = []func(program) *cobra.Command{
 	uninstallCommand,
 	doctorCommand,
 	tutorialsCommand,
-	extendCommand,
+	buildCommand,
 	runCommand,
 	submitCommand,
 	mergeCommand,

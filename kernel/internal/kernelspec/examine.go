@@ -81,7 +81,7 @@ func examineSpec(ctx context.Context, dir string, s spec, version string) Findin
 func reinstall(dir string) string {
 	command, data := "planted install", filepath.Dir(filepath.Dir(dir))
 	if name := filepath.Base(dir); name != DefaultName {
-		command = "planted extend PACKAGES --name " + name
+		command = "planted build PACKAGES --name " + name
 	}
 	if user, err := User(); err == nil && user.Data == data {
 		return "Run `" + command + "`."

@@ -11,7 +11,7 @@ MODULE = ROOT / "e2e" / "testdata" / "estimators"
 def test_a_local_module_is_checked_completed_and_documented(planted, tmp_path, monkeypatch, start_kernel):
     # golang.org/x/mod is a dependency of planted, so it is in the module cache.
     version = call("go", "list", "-m", "-f", "{{.Version}}", "golang.org/x/mod", cwd=ROOT).stdout.strip()
-    call(planted, "extend", MODULE, f"golang.org/x/mod/semver@{version}", "--prefix", tmp_path, env={"CGO_ENABLED": 0})
+    call(planted, "build", MODULE, f"golang.org/x/mod/semver@{version}", "--prefix", tmp_path, env={"CGO_ENABLED": 0})
     monkeypatch.setenv("JUPYTER_PATH", f"{tmp_path}/share/jupyter{os.pathsep}{os.environ['JUPYTER_PATH']}")
     kernel = start_kernel("planted-estimators")
 
@@ -35,5 +35,5 @@ def test_a_local_module_is_checked_completed_and_documented(planted, tmp_path, m
 def test_a_bad_package_is_explained_and_nothing_is_installed(planted, tmp_path, files, argument, message):
     for name, content in files.items():
         (tmp_path / name).write_text(content)
-    assert message in call(planted, "extend", argument, "--prefix", "prefix", cwd=tmp_path, status=1).stderr
+    assert message in call(planted, "build", argument, "--prefix", "prefix", cwd=tmp_path, status=1).stderr
     assert not (tmp_path / "prefix").exists()

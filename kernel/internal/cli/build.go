@@ -15,17 +15,17 @@ import (
 	"github.com/planted/planted/kernel/internal/kernelspec"
 )
 
-func extendCommand(program) *cobra.Command {
+func buildCommand(program) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "extend FOLDER|MODULE[@VERSION]...",
+		Use:   "build FOLDER|MODULE[@VERSION]...",
 		Short: "Build and register a kernel with further Go packages compiled in",
 		Long: `Build and register a kernel with further Go packages compiled in. This needs Go.
 
 Each argument stands for all the packages beneath it. Cells use them with no
 import and at native speed. The kernel is named after the first, as in
 planted-estimators. After changing a package, run this again and restart the kernel.`,
-		Example: `  planted extend ./estimators
-  planted extend github.com/google/uuid@v1.6.0 --name lab`,
+		Example: `  planted build ./estimators
+  planted build github.com/google/uuid@v1.6.0 --name lab`,
 		Args: arguments(1, many),
 	}
 	target := addDestination(cmd, "")
@@ -49,7 +49,7 @@ func buildAndInstall(cmd *cobra.Command, build extend.Build, target *destination
 	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
 	defer stop()
-	dir, err := os.MkdirTemp("", "planted-extend")
+	dir, err := os.MkdirTemp("", "planted-build")
 	if err != nil {
 		return err
 	}
