@@ -1,0 +1,14 @@
+"""A Gaussian mixture with one covariance for all groups."""
+
+from sklearn.mixture import GaussianMixture
+
+from harness import Inputs, Work
+
+GROUPS = 5
+STARTS = 10
+
+
+def prepare(inputs: Inputs) -> Work:
+    obs = inputs.load("obs")
+    mixture = GaussianMixture(GROUPS, covariance_type="tied", n_init=STARTS, random_state=1)
+    return lambda: mixture.fit_predict(obs)
