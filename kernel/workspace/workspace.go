@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/planted/planted/kernel/display"
 	"github.com/planted/planted/kernel/internal/link"
@@ -28,6 +29,10 @@ type Package = symbols.Package
 type Workspace struct {
 	extra   []Package
 	session *link.Session
+
+	resetting sync.RWMutex   // keeps completion and help from a session that is being replaced
+	hosted    map[string]any // what Define was given
+	hostTypes *symbols.Reflection
 }
 
 // New returns an empty workspace with the preloaded packages and any extra ones.
@@ -60,16 +65,18 @@ type Result struct {
 	Display *display.Bundle // nil if the cell shows nothing
 }
 
-// Execute runs a cell. Cancelling ctx interrupts it; the cell sees ctx, so the
-// caller must not cancel it for any other reason. A failure is an *Error.
+// Execute runs a cell, which may hold %magics, !commands and ?questions.
+// Cancelling ctx interrupts it; the cell sees ctx, so the caller must not
+// cancel it for any other reason. A failure is an *Error.
 func (w *Workspace) Execute(ctx context.Context, cell Cell) (Result, error) {
-	return w.executeGo(ctx, cell)
+	cell.Name = cmp.Or(cell.Name, "cell")
+	return w.executeSteps(ctx, cell)
 }
 
 func (w *Workspace) executeGo(ctx context.Context, cell Cell) (Result, error) {
-	compiled, err := w.session.Compile(cmp.Or(cell.Name, "cell"), cell.Code, cell.Parameters)
+	compiled, err := w.session.Compile(cell.Name, cell.Code, cell.Parameters)
 	if err != nil {
-		return Result{}, compileError(err)
+		return Result{}, compileError(w.withSuggestions(err, cell.Name, cell.Code))
 	}
 	var result Result
 	// Rendering is part of the run, since it may call the cell's own methods.

@@ -230,7 +230,7 @@ func (c *Cell) Reach(statement int) (changed bool) {
 	notebook := c.staged.notebook.scope
 	for _, v := range c.declares[statement] {
 		def := c.variables[v]
-		def.variable.Type = v.Type()
+		def.variable.Type, def.variable.Pos = v.Type(), v.Pos()
 		changed = changed || notebook.lookup(v.Name()).definition != def
 		notebook.bindings[v.Name()] = binding{definition: def}
 	}

@@ -9,6 +9,7 @@ package check
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -43,6 +44,7 @@ func NewNotebook(library *symbols.Library) *Notebook {
 type Variable struct {
 	Name    string
 	Type    types.Type     // from the check that last declared it
+	Pos     token.Pos      // likewise
 	Storage unsafe.Pointer // nil until the variable is first compiled
 }
 
@@ -105,7 +107,7 @@ func (s *scope) variableFor(name string, t types.Type) *definition {
 
 // Define makes name a variable of type t that lives at storage.
 func (n *Notebook) Define(name string, t types.Type, storage unsafe.Pointer) {
-	n.scope.bindings[name] = binding{definition: &definition{variable: &Variable{name, t, storage}}}
+	n.scope.bindings[name] = binding{definition: &definition{variable: &Variable{Name: name, Type: t, Storage: storage}}}
 }
 
 // Names lists what the cells have defined and imported, in alphabetical order.

@@ -1,0 +1,77 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/planted/planted/kernel/internal/assist"
+	"github.com/planted/planted/kernel/internal/check"
+	"github.com/planted/planted/kernel/internal/magic"
+	"github.com/planted/planted/kernel/internal/split"
+)
+
+// Inspect returns the signature and documentation of the name at the byte offset
+// cursor, or of the call around it. It may be called while a cell runs.
+func (w *Workspace) Inspect(code string, cursor int) (help string, found bool) {
+	step, goCode, ok := w.stepAt(code, cursor)
+	if !ok || step.Kind == magic.Shell {
+		return "", false
+	}
+	w.look(func(n *check.Notebook) { help = assist.Help(n, goCode, cursor) })
+	if m := magicNamed(step.Name); help == "" && m != nil {
+		help = m.String()
+	}
+	return help, help != ""
+}
+
+// answer prints the help for ?subject.
+func (w *Workspace) answer(subject string) error {
+	if subject == "" {
+		printHelp()
+		return nil
+	}
+	help, _ := w.Inspect(subject, len(subject))
+	hint := ""
+	w.look(func(n *check.Notebook) {
+		if path := strings.Trim(subject, `"`); strings.Contains(path, "/") || help == "" {
+			help = assist.PackageHelp(n, path)
+		}
+		// The first part of a.b.c that is unknown may be misspelt.
+		for end := 0; help == "" && hint == "" && end <= len(subject); end++ {
+			if (end == len(subject) || subject[end] == '.') && assist.Help(n, subject[:end], end) == "" {
+				hint = didYouMean(assist.Suggestion(n, subject[:end], end))
+			}
+		}
+	})
+	if help == "" {
+		return fmt.Errorf("nothing is called %s%s", subject, hint)
+	}
+	fmt.Println(help)
+	return nil
+}
+
+func didYouMean(nearest string) string {
+	if nearest == "" {
+		return ""
+	}
+	return "; did you mean " + nearest + "?"
+}
+
+var unknownName = regexp.MustCompile(`^undefined: [^ ]+$|undefined \(type .* has no field or method [^ ]+\)$|^unknown field [^,]*$`)
+
+// withSuggestions adds the nearest name to each error of the cell that is about an unknown one.
+func (w *Workspace) withSuggestions(err error, name, code string) error {
+	faults, _ := errors.AsType[split.Errors](err)
+	lines := strings.SplitAfter(code, "\n")
+	for i, fault := range faults {
+		at := fault.At
+		if !unknownName.MatchString(fault.Message) || at.Cell != name || at.Line > len(lines) || !strings.HasPrefix(lines[at.Line-1], at.Text) {
+			continue
+		}
+		offset := len(strings.Join(lines[:at.Line-1], "")) + len(string([]rune(at.Text)[:at.Column-1]))
+		w.look(func(n *check.Notebook) { faults[i].Message += didYouMean(assist.Suggestion(n, code, offset)) })
+	}
+	return err
+}
