@@ -218,10 +218,10 @@ func TestPrincipalPlaneIgnoresUnits(t *testing.T) {
 
 func TestEvenOddsMatchesTheClosedForm(t *testing.T) {
 	curve := &experiment.Curve{Forecast: coinStudy("", 1000, 0).Forecast}
-	if got := evenOdds(curve, []float64{3, 5, 7}); math.Abs(got-5.921) > 0.01 {
+	if got := evenOdds(curve, []float64{3, 5, 7}, true); math.Abs(got-5.921) > 0.01 {
 		t.Errorf("got %v, want 5.921", got)
 	}
-	if got := evenOdds(curve, []float64{7, 8}); !math.IsNaN(got) {
+	if got := evenOdds(curve, []float64{7, 8}, true); !math.IsNaN(got) {
 		t.Errorf("got %v for a grid past the crossing", got)
 	}
 }

@@ -112,7 +112,7 @@ func (f *Figure) addBoundaries(diagram *experiment.Diagram, columns, rows []int)
 		half.x = append(half.x, evenOdds(diagram.Rows[j], pick(diagram.X, columns), true))
 		falling.x = append(falling.x, evenOdds(diagram.Rows[j], pick(diagram.X, columns), false))
 	}
-	if !slices.ContainsFunc(limit.x, func(x float64) bool { return x >= f.x.low && x <= f.x.high }) {
+	if !slices.ContainsFunc(slices.Concat(limit.x, lower.x), func(x float64) bool { return x >= f.x.low && x <= f.x.high }) {
 		name += ", off the chart"
 	}
 	f.addBranches(name, limit, lower)
