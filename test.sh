@@ -32,6 +32,11 @@ leave_out() {
 }
 
 has chromium || has chromium-browser || has google-chrome || leave_out e2e/test_jupyterlab.py "Chromium is not on PATH"
+for program in munged slurmctld slurmd sbatch; do
+  PATH=$PATH:/usr/sbin has $program && continue
+  leave_out e2e/test_slurm.py "$program is missing (Debian: munge slurm-client slurmctld slurmd)"
+  break
+done
 $all || leave_out e2e/test_release.py "it compiles everything a second time; use --all"
 
 use_environment test jupyterlab jupyter_console jupyter_kernel_test nbclient nbconvert papermill \
