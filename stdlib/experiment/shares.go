@@ -149,7 +149,7 @@ func (r *results) missing(folder string, shares []share) error {
 		return nil
 	}
 	if len(shares) == 0 {
-		return fmt.Errorf("experiment: %s has no share of this sweep. Either no task has reached it, or the tasks had another Seed, Grid or Key. "+
+		return fmt.Errorf("experiment: %s has no share of this sweep. Either no task has reached it (see their logs), or the tasks had another Seed, Grid or Key. "+
 			"If it depends on an earlier sweep's result, set Unsplit in that one", folder)
 	}
 	count := shares[len(shares)-1].count // the latest run's
