@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -55,5 +56,24 @@ func BenchmarkRerunLargeMatrix(b *testing.B) {
 		late := heapAfter(990)
 		b.ReportMetric(late/early, "late/early")
 		b.ReportMetric((late-early)/990, "B/run")
+	}
+}
+
+// BenchmarkLargeCell reports how much longer a cell takes when it is ten times as long.
+func BenchmarkLargeCell(b *testing.B) {
+	for name, cell := range map[string]func(int) string{
+		"numbers":    func(n int) string { return "xs := []float64{" + strings.Repeat("1.5, ", 10*n) + "}" },
+		"records":    func(n int) string { return "type R struct{ a, B int }\nrs := []R{" + strings.Repeat("{1, 2}, ", n) + "}" },
+		"calls":      func(n int) string { return "xs := []float64{" + strings.Repeat("math.Sqrt(2), ", n) + "}" },
+		"statements": func(n int) string { return "x := 0\n" + strings.Repeat("if x >= 0 { x++ }\n", n) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				n := newNotebook(b)
+				n.timed(cell(1))
+				short, long := n.timed(cell(500)), n.timed(cell(5000))
+				b.ReportMetric(float64(long)/float64(short), "long/short")
+			}
+		})
 	}
 }

@@ -53,7 +53,7 @@ func (n *Notebook) report(errs []types.Error) error {
 	for _, err := range errs {
 		list = append(list, n.Sources.Errorf(err.Pos, "%s", err.Msg))
 	}
-	slices.SortStableFunc(list, func(a, b split.Error) int { return cmp.Or(a.At.Line-b.At.Line, a.At.Column-b.At.Column) })
+	slices.SortStableFunc(list, func(a, b split.Error) int { return cmp.Or(a.At.Line-b.At.Line, len(a.At.Before)-len(b.At.Before)) })
 	list = slices.Compact(list)
 	return list[:min(len(list), maxErrors)]
 }

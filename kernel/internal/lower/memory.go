@@ -22,6 +22,8 @@ func (l *lowering) memory(instruction ssa.Instruction) bool {
 		l.access("%s = %s", l.define(i), l.place(i.X))
 	case *ssa.Store:
 		l.access("%s = %s", l.place(i.Addr), l.use(i.Val))
+	case *table:
+		l.fill(i)
 	case *ssa.FieldAddr, *ssa.IndexAddr:
 		l.takeAddress(i.(ssa.Value))
 	case *ssa.Field:

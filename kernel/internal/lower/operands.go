@@ -76,7 +76,12 @@ func (l *lowering) constant(c *ssa.Const) operand {
 		return l.zero(t)
 	}
 	value := reflect.New(t).Elem()
-	switch {
+	setConstant(value, c)
+	return l.symbol(reflect.ValueOf(value.Interface()))
+}
+
+func setConstant(value reflect.Value, c *ssa.Const) {
+	switch t := value.Type(); {
 	case value.CanInt():
 		i, _ := constant.Int64Val(constant.ToInt(c.Value))
 		value.SetInt(i)
@@ -93,7 +98,6 @@ func (l *lowering) constant(c *ssa.Const) operand {
 	default:
 		value.SetString(constant.StringVal(c.Value))
 	}
-	return l.symbol(reflect.ValueOf(value.Interface()))
 }
 
 // round gives a constant the nearest float of that many bits. No constant is −0.

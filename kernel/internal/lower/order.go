@@ -52,21 +52,78 @@ func expressionSpans(fn *ssa.Function) map[token.Pos]span {
 }
 
 // callsFirst moves each call ahead of the reads in its span that it does not need.
-func callsFirst(instructions []ssa.Instruction, spans map[token.Pos]span) (out []ssa.Instruction) {
-	for _, instruction := range instructions {
-		s, ok := spans[instruction.Pos()]
-		if !ok || !hasEffects(instruction) {
-			out = append(out, instruction)
+func callsFirst(instructions []ssa.Instruction, spans map[token.Pos]span) []ssa.Instruction {
+	// An instruction may wait if a call of its own span is still to come.
+	beforeCall := make([]bool, len(instructions))
+	var current span
+	for i, instruction := range slices.Backward(instructions) {
+		pos := instruction.Pos()
+		if pos.IsValid() && !current.contains(pos) {
+			current = span{}
+		}
+		beforeCall[i] = current != span{}
+		if s, ok := spans[pos]; ok && hasEffects(instruction) {
+			current = s
+		}
+	}
+	q := &queue{}
+	for i, instruction := range instructions {
+		if beforeCall[i] && canWait(instruction) {
+			q.postpone(instruction)
 			continue
 		}
-		start := len(out)
-		for start > 0 && (!out[start-1].Pos().IsValid() || s.contains(out[start-1].Pos())) {
-			start--
+		if q.emit(instruction); !beforeCall[i] {
+			q.flush()
 		}
-		before, after := partition(out[start:], instruction)
-		out = append(append(append(out[:start], before...), instruction), after...)
 	}
-	return out
+	return q.out
+}
+
+// queue holds instructions back until something needs them.
+type queue struct {
+	out       []ssa.Instruction
+	postponed []ssa.Instruction
+	waiting   map[ssa.Instruction]bool
+	stores    map[ssa.Value][]ssa.Instruction // those that wait, by literal
+}
+
+func (q *queue) postpone(instruction ssa.Instruction) {
+	if q.waiting == nil {
+		q.waiting, q.stores = map[ssa.Instruction]bool{}, map[ssa.Value][]ssa.Instruction{}
+	}
+	q.postponed, q.waiting[instruction] = append(q.postponed, instruction), true
+	if store, ok := instruction.(*ssa.Store); ok {
+		q.stores[literalOf(store.Addr)] = append(q.stores[literalOf(store.Addr)], store)
+	}
+}
+
+func (q *queue) emit(instruction ssa.Instruction) {
+	_, loads := instruction.(*ssa.UnOp)
+	for _, v := range operands(instruction) {
+		if source, ok := v.(ssa.Instruction); ok {
+			q.release(source)
+		}
+		if literal := literalOf(v); literal != nil && (loads || v != addressOperand(instruction)) {
+			stores := q.stores[literal]
+			delete(q.stores, literal)
+			q.release(stores...)
+		}
+	}
+	q.out = append(q.out, instruction)
+}
+
+func (q *queue) release(instructions ...ssa.Instruction) {
+	for _, instruction := range instructions {
+		if q.waiting[instruction] {
+			delete(q.waiting, instruction)
+			q.emit(instruction)
+		}
+	}
+}
+
+func (q *queue) flush() {
+	q.release(q.postponed...)
+	q.postponed = q.postponed[:0]
 }
 
 func hasEffects(instruction ssa.Instruction) bool {
@@ -80,32 +137,7 @@ func hasEffects(instruction ssa.Instruction) bool {
 	return false
 }
 
-// partition divides the instructions ahead of call into those that must stay there, and the rest.
-func partition(instructions []ssa.Instruction, call ssa.Instruction) (before, after []ssa.Instruction) {
-	needed := map[ssa.Value]bool{}
-	need := func(instruction ssa.Instruction) {
-		for _, v := range operands(instruction) {
-			needed[v] = true
-		}
-	}
-	need(call)
-	for _, instruction := range slices.Backward(instructions) {
-		if canWait(instruction, needed) {
-			after = append(after, instruction)
-		} else {
-			before = append(before, instruction)
-			need(instruction)
-		}
-	}
-	slices.Reverse(before)
-	slices.Reverse(after)
-	return before, after
-}
-
-func canWait(instruction ssa.Instruction, needed map[ssa.Value]bool) bool {
-	if needed[valueOf(instruction)] {
-		return false
-	}
+func canWait(instruction ssa.Instruction) bool {
 	switch i := instruction.(type) {
 	case *ssa.UnOp:
 		return i.Op != token.ARROW && i.Pos().IsValid()
@@ -116,8 +148,7 @@ func canWait(instruction ssa.Instruction, needed map[ssa.Value]bool) bool {
 	case *ssa.Lookup:
 		return !i.CommaOk
 	case *ssa.Store:
-		literal := literalOf(i.Addr)
-		return literal != nil && !needed[literal]
+		return literalOf(i.Addr) != nil
 	case *ssa.Slice:
 		return literalOf(i.X) != nil
 	}

@@ -29,7 +29,7 @@ func newPlan(fn *ssa.Function) *plan {
 	spans := expressionSpans(fn)
 	for i, block := range p.blocks {
 		p.position[block] = i
-		p.instructions[block] = callsFirst(packArguments(block.Instrs), spans)
+		p.instructions[block] = callsFirst(packArguments(gatherTables(block.Instrs)), spans)
 		for _, instruction := range p.instructions[block] {
 			p.countUses(instruction)
 		}
@@ -80,8 +80,11 @@ func (p *plan) noteExtract(extract *ssa.Extract) {
 }
 
 func operands(instruction ssa.Instruction) (values []ssa.Value) {
-	if arguments, ok := instruction.(*packed); ok {
-		return arguments.elements
+	switch i := instruction.(type) {
+	case *packed:
+		return i.elements
+	case *table:
+		return []ssa.Value{i.array}
 	}
 	for _, v := range instruction.Operands(nil) {
 		if *v != nil {
@@ -98,45 +101,6 @@ func valueOf(instruction ssa.Instruction) ssa.Value {
 	}
 	v, _ := instruction.(ssa.Value)
 	return v
-}
-
-// packed is the slice of a call's variadic arguments, made in one step.
-type packed struct {
-	*ssa.Slice
-	elements []ssa.Value
-}
-
-// packArguments replaces the array, stores and slicing that go/ssa makes for a variadic call.
-func packArguments(instructions []ssa.Instruction) (out []ssa.Instruction) {
-	const most = 100 // reflect limits the parameters of a function
-	isArguments := func(v ssa.Value) bool {
-		array, ok := v.(*ssa.Alloc)
-		return ok && array.Comment == "varargs" && len(*array.Referrers()) <= most
-	}
-	var elements []ssa.Value
-	for _, instruction := range instructions {
-		switch i := instruction.(type) {
-		case *ssa.Alloc:
-			if isArguments(i) {
-				continue
-			}
-		case *ssa.IndexAddr:
-			if isArguments(i.X) {
-				continue
-			}
-		case *ssa.Store:
-			if element, ok := i.Addr.(*ssa.IndexAddr); ok && isArguments(element.X) {
-				elements = append(elements, i.Val)
-				continue
-			}
-		case *ssa.Slice:
-			if isArguments(i.X) {
-				instruction, elements = &packed{i, elements}, nil
-			}
-		}
-		out = append(out, instruction)
-	}
-	return out
 }
 
 // resultVariables lists what a function returns after its deferred calls. It is

@@ -9,12 +9,16 @@ import (
 
 // Position is a place in a cell. The zero value is no place.
 type Position struct {
-	Cell         string
-	Line, Column int    // from 1; Column counts characters
-	Text         string // the whole line
+	Cell string
+	Line int // from 1
+	// The line, divided at the place.
+	Before, After string
 }
 
-func (p Position) String() string { return fmt.Sprintf("%s:%d:%d", p.Cell, p.Line, p.Column) }
+// Column counts characters, from 1.
+func (p Position) Column() int { return utf8.RuneCountInString(p.Before) + 1 }
+
+func (p Position) String() string { return fmt.Sprintf("%s:%d:%d", p.Cell, p.Line, p.Column()) }
 
 // Excerpt returns the line, indented, and beneath it a mark at the column.
 // Of a long line it shows the part around the column.
@@ -23,10 +27,8 @@ func (p Position) Excerpt() []string {
 		return nil
 	}
 	const reach = 80
-	line := []rune(p.Text)
-	column := min(p.Column-1, len(line))
-	before, after := string(line[max(column-reach, 0):column]), string(line[column:min(column+reach, len(line))])
-	before = strings.ReplaceAll(strings.TrimLeft(before, " \t"), "\t", " ")
+	left := []rune(strings.ReplaceAll(strings.TrimLeft(p.Before, " \t"), "\t", " "))
+	before, after := string(left[max(len(left)-reach, 0):]), fmt.Sprintf("%.*s", reach, p.After)
 	return []string{"    " + before + after, "    " + strings.Repeat(" ", utf8.RuneCountInString(before)) + "^"}
 }
 
@@ -70,15 +72,14 @@ func (s *Sources) Position(pos token.Pos) Position {
 	if !ok {
 		return Position{}
 	}
-	offset := min(max(file.Offset(pos)-len(opening), 0), len(strings.TrimRight(cell.code, "\n")))
-	start := strings.LastIndexByte(cell.code[:offset], '\n') + 1
-	text, _, _ := strings.Cut(cell.code[start:], "\n")
-	return Position{
-		Cell:   cell.name,
-		Line:   file.PositionFor(file.Pos(offset+len(opening)), false).Line - 1,
-		Column: utf8.RuneCountInString(cell.code[start:offset]) + 1,
-		Text:   strings.TrimSuffix(text, "\r"),
+	inCode := func(pos token.Pos) int { return min(max(file.Offset(pos)-len(opening), 0), len(cell.code)) }
+	offset := inCode(pos)
+	line := file.PositionFor(file.Pos(offset+len(opening)), false).Line
+	start, end := inCode(file.LineStart(line)), len(cell.code)
+	if line < file.LineCount() {
+		end = inCode(file.LineStart(line + 1))
 	}
+	return Position{Cell: cell.name, Line: line - 1, Before: cell.code[start:offset], After: strings.TrimRight(cell.code[offset:end], "\r\n")}
 }
 
 // Errorf returns an error at pos.

@@ -46,7 +46,7 @@ func (s *Sources) Split(name, code string) (*Cell, error) {
 	if len(code) > MaxBytes {
 		return cell, Errors{{Message: fmt.Sprintf("the cell has %d bytes, and the limit is %d; read large data from a file", len(code), MaxBytes)}}
 	}
-	code = strings.TrimPrefix(code, "\uFEFF")
+	code = strings.TrimRight(strings.TrimPrefix(code, "\uFEFF"), "\r\n")
 	parts, err := divide(code)
 	if err != nil {
 		return cell, Errors{{Message: err.Error()}}
