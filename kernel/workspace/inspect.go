@@ -67,10 +67,10 @@ func (w *Workspace) withSuggestions(err error, name, code string) error {
 	lines := strings.SplitAfter(code, "\n")
 	for i, fault := range faults {
 		at := fault.At
-		if !unknownName.MatchString(fault.Message) || at.Cell != name || at.Line > len(lines) || !strings.HasPrefix(lines[at.Line-1], at.Text) {
+		if !unknownName.MatchString(fault.Message) || at.Cell != name || at.Line > len(lines) || !strings.HasPrefix(lines[at.Line-1], at.Text()) {
 			continue
 		}
-		offset := len(strings.Join(lines[:at.Line-1], "")) + len(string([]rune(at.Text)[:at.Column-1]))
+		offset := len(strings.Join(lines[:at.Line-1], "")) + len(at.Before)
 		w.look(func(n *check.Notebook) { faults[i].Message += didYouMean(assist.Suggestion(n, code, offset)) })
 	}
 	return err

@@ -163,7 +163,7 @@ func (m manual) doc(c candidate) string {
 
 // ownDoc is the comment above a definition, unless that is about a type or function that starts on the same line.
 func (m manual) ownDoc(obj types.Object) string {
-	line := strings.TrimSpace(m.Sources.Position(obj.Pos()).Text)
+	line := strings.TrimSpace(m.Sources.Position(obj.Pos()).Text())
 	if _, isVariable := obj.(*types.Var); isVariable && (strings.HasPrefix(line, "func ") || strings.HasPrefix(line, "type ")) {
 		return ""
 	}

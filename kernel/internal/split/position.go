@@ -15,6 +15,9 @@ type Position struct {
 	Before, After string
 }
 
+// Text returns the whole line.
+func (p Position) Text() string { return p.Before + p.After }
+
 // Column counts characters, from 1.
 func (p Position) Column() int { return utf8.RuneCountInString(p.Before) + 1 }
 
