@@ -63,7 +63,9 @@ func (s *Sources) Split(name, code string) (*Cell, error) {
 	cell.Declarations = append(cell.Declarations, parse(opening+string(parts.declarations)).Decls...)
 	statements := parse(statementOpening + string(parts.statements) + "\n}")
 	cell.StatementsAt = statements.FileStart + token.Pos(len(statementOpening))
-	cell.Statements = statements.Decls[0].(*ast.FuncDecl).Body.List
+	if len(statements.Decls) > 0 { // the parser gives up after many errors
+		cell.Statements = statements.Decls[0].(*ast.FuncDecl).Body.List
+	}
 	if parts.strayBrace >= 0 {
 		return cell, Errors{s.Errorf(cell.StatementsAt+token.Pos(parts.strayBrace), "this } closes nothing")}
 	}
