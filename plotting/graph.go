@@ -114,6 +114,7 @@ func (f *Figure) addGraphSample(g *network.Graph, labels []int, wrong []bool, rn
 	shownLabels := pick(labels, shown)
 	groups := partition.Canonical(shownLabels)
 	at := placement.ByGroup(groups, partition.Sizes(groups), rng)
+	f.keepDiscsRound(at)
 	f.Note(fmt.Sprintf("A sample of %d of the %d vertices, placed by label.", len(shown), g.Order()))
 	if wrong == nil {
 		f.addGraph(at, edges, g.Size(), shownLabels, nil)
@@ -122,6 +123,16 @@ func (f *Figure) addGraphSample(g *network.Graph, labels []int, wrong []bool, rn
 	shownWrong := pick(wrong, shown)
 	f.addGraph(at, edges, g.Size(), shownLabels, shownWrong)
 	f.legend[len(f.legend)-1].name = fmt.Sprintf("wrong: %d of %d (%d shown)", count(wrong), g.Order(), count(shownWrong))
+}
+
+// keepDiscsRound gives both axes one scale.
+func (f *Figure) keepDiscsRound(at []r2.Vec) {
+	x, y := noExtent(), noExtent()
+	for _, p := range at {
+		x.include(p.X)
+		y.include(p.Y)
+	}
+	f.aspect = (y.high - y.low) / (x.high - x.low)
 }
 
 // sampleEdges returns at most limit distinct edges, uniformly chosen and shuffled.

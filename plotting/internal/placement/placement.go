@@ -10,8 +10,8 @@ import (
 
 const (
 	rounds = 250
-	// repellers bounds the vertices that repel each one in a round, so that a round takes linear time.
-	repellers = 100
+	// pairsPerRound bounds the work of repulsion, of which larger graphs get a sample.
+	pairsPerRound = 150_000
 )
 
 // ByForces places n vertices by the method of Fruchterman and Reingold: edges
@@ -49,7 +49,7 @@ func ByForces(n int, edges [][2]int) []r2.Vec {
 func repel(force, at []r2.Vec, order []int) {
 	clear(force)
 	n := len(order)
-	batches := (n + repellers - 1) / repellers
+	batches := 1 + n*n/(2*pairsPerRound)
 	for b := range batches {
 		batch := order[b*n/batches : (b+1)*n/batches]
 		for i, u := range batch {
