@@ -5,8 +5,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/planted/planted/stdlib/internal/csr"
 )
 
 // MaxDenseOrder is the most vertices for which [Graph.Adjacency] builds a matrix.
@@ -68,6 +66,6 @@ func (g *Graph) Adjacency() *mat.SymDense {
 func (g *Graph) NeighborSums(x []float64) []float64 {
 	g.checkLength("x", len(x))
 	sums := make([]float64, len(x))
-	csr.Multiply(g.rows(), sums, x)
+	g.rows().Multiply(sums, x)
 	return sums
 }

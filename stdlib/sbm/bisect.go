@@ -5,8 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/planted/planted/stdlib/internal/csr"
 	"github.com/planted/planted/stdlib/network"
 	"github.com/planted/planted/stdlib/sbm/internal/spectrum"
@@ -14,7 +12,7 @@ import (
 
 const (
 	// startAngle is the error allowed in an eigenvector that majority steps will correct.
-	startAngle = 0.05
+	startAngle = 0.15
 	// closeEnds is the ratio of the spectrum's ends from which both directions are tried.
 	closeEnds        = 0.8
 	smallOrder       = 100 // up to which both are tried anyway
@@ -78,40 +76,8 @@ func randomSplit(g *csr.Graph, direction Direction, rng *rand.Rand) split {
 	return newSplit(g, halve(make([]float64, g.Order()), rng), direction)
 }
 
-// centered is the matrix S(A − ddᵀ/2m)S, where d holds the degrees and S is
-// (d + mean degree)^(−½). Unscaled, the extreme eigenvectors of a sparse graph
-// would sit on its hubs.
-type centered struct {
-	g             *csr.Graph
-	scale, weight []float64 // S and Sd/√2m
-	scaled, sums  []float32 // half as wide, so that twice as much stays in the cache
-}
-
-func newCentered(g *csr.Graph) *centered {
-	n, volume := g.Order(), float64(2*g.Size())
-	c := &centered{g, make([]float64, n), make([]float64, n), make([]float32, n), make([]float32, n)}
-	meanDegree, perRootVolume := volume/float64(n), 1/math.Sqrt(volume)
-	for v := range n {
-		degree := float64(g.Degree(v))
-		c.scale[v] = 1 / math.Sqrt(degree+meanDegree)
-		c.weight[v] = c.scale[v] * degree * perRootVolume
-	}
-	return c
-}
-
-func (c *centered) apply(dst, x []float64) {
-	for v, scale := range c.scale {
-		c.scaled[v] = float32(scale * x[v])
-	}
-	csr.Multiply(c.g, c.sums, c.scaled)
-	along := floats.Dot(c.weight, x)
-	for v, scale := range c.scale {
-		dst[v] = scale*float64(c.sums[v]) - along*c.weight[v]
-	}
-}
-
 func (c *centered) bisect(ctx context.Context, direction Direction, rng *rand.Rand) (split, spectrum.Pair, error) {
-	pair, err := spectrum.Extreme(ctx, c.apply, randomStart(c.g, rng), spectrum.End(direction), startAngle)
+	pair, err := spectrum.Extreme(ctx, c.apply, c.start(rng), spectrum.End(direction), startAngle)
 	if err != nil {
 		return split{}, pair, err
 	}
@@ -127,17 +93,6 @@ func directionOf(eigenvalue float64) Direction {
 		return Disassortative
 	}
 	return Assortative
-}
-
-// randomStart is zero on isolated vertices, which then stay between the sides.
-func randomStart(g *csr.Graph, rng *rand.Rand) []float64 {
-	start := make([]float64, g.Order())
-	for v := range start {
-		if g.Degree(v) > 0 {
-			start[v] = rng.NormFloat64()
-		}
-	}
-	return start
 }
 
 // balancedSteps halves the vertices by a unit eigenvector, and then by their

@@ -37,7 +37,7 @@ func (e *Estimate) markArbitrary(vertices []int, reason string) {
 	if len(vertices) > 0 {
 		e.Arbitrary = append(e.Arbitrary, vertices...)
 		slices.Sort(e.Arbitrary)
-		e.note("Arbitrary labels: %d, of %s. Arbitrary lists the vertices.", len(vertices), reason)
+		e.note("The labels of %s are arbitrary: %d, listed in Arbitrary.", reason, len(vertices))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/planted/planted/stdlib/internal/parallel"
 	"github.com/planted/planted/stdlib/network"
 	"github.com/planted/planted/stdlib/partition"
+	"github.com/planted/planted/stdlib/sbm/internal/exponential"
 )
 
 // stripEdges is about how many edges share one random stream.
@@ -26,13 +27,11 @@ func (m *BlockModel) Sample(rng *rand.Rand) (*network.Graph, []int) {
 	check(m.checkSampleable())
 	s := newSampler(m, partition.OfSizes(m.sizes, rng))
 	n, count := len(s.labels), 1+int(m.ExpectedSize()/stripEdges)
-	strips, seeds := make([]csr.Strip, count), make([][2]uint64, count)
-	for i := range seeds {
-		seeds[i] = [2]uint64{rng.Uint64(), rng.Uint64()}
+	strips, sources := s.emptyStrips(count), make([]exponential.Source, count)
+	for i := range sources {
+		sources[i] = exponential.Source{A: rng.Uint64() | 1, B: rng.Uint64(), C: rng.Uint64(), D: rng.Uint64()}
 	}
-	parallel.For(count, func(i int) {
-		strips[i] = s.strip(i*n/count, (i+1)*n/count, rand.New(rand.NewPCG(seeds[i][0], seeds[i][1])))
-	})
+	parallel.For(count, func(i int) { strips[i] = s.fill(strips[i], sources[i]) })
 	return (*network.Graph)(csr.FromStrips(n, strips)), s.labels
 }
 
@@ -58,15 +57,30 @@ func newSampler(m *BlockModel, labels []int) *sampler {
 	return s
 }
 
-// strip draws the edges from the vertices in [from, to) to greater vertices.
-func (s *sampler) strip(from, to int, rng *rand.Rand) csr.Strip {
-	strip := csr.Strip{First: from, Lengths: make([]int32, to-from), Neighbors: make([]int32, 0, s.capacity(from, to))}
+// emptyStrips divides the vertices evenly, and one array among the strips by their likely needs.
+func (s *sampler) emptyStrips(count int) []csr.Strip {
+	n := len(s.labels)
+	strips, starts := make([]csr.Strip, count), make([]int, count+1)
+	for i := range strips {
+		starts[i+1] = starts[i] + s.capacity(i*n/count, (i+1)*n/count)
+	}
+	lengths, entries := make([]int32, n), csr.NewEntries(starts[count])
+	for i := range strips {
+		from, to := i*n/count, (i+1)*n/count
+		strips[i] = csr.Strip{First: from, Lengths: lengths[from:to], Neighbors: entries[starts[i]:starts[i]:starts[i+1]]}
+	}
+	return strips
+}
+
+// fill draws the edges from a strip's vertices to greater vertices.
+func (s *sampler) fill(strip csr.Strip, source exponential.Source) csr.Strip {
+	from, to := strip.First, strip.First+len(strip.Lengths)
 	later := make([][]int32, len(s.members))
 	for c, members := range s.members {
 		first, _ := slices.BinarySearch(members, int32(from))
 		later[c] = members[first:]
 	}
-	clock := edgeClock{rng, rng.ExpFloat64()}
+	clock := edgeClock{source: source}
 	var row []int32
 	for i, own := range s.labels[from:to] {
 		later[own] = later[own][1:]
@@ -100,8 +114,9 @@ func (s *sampler) capacity(from, to int) int {
 // hazard of an exponential waiting time, and is an edge if the time runs out on
 // it. The wait has no memory, so it carries over between rows and communities.
 type edgeClock struct {
-	rng  *rand.Rand
-	wait float64
+	source exponential.Source
+	buffer [512]float64
+	waits  []float64 // the unused part of buffer
 }
 
 // choose appends each candidate to row with probability 1 − exp(−hazard).
@@ -109,23 +124,46 @@ func (c *edgeClock) choose(row, candidates []int32, hazard float64) []int32 {
 	if math.IsInf(hazard, 1) {
 		return append(row, candidates...)
 	}
-	wait, perHazard := c.wait, 1/hazard
-	for skip := wait * perHazard; skip < float64(len(candidates)); skip = wait * perHazard {
-		row, candidates = append(row, candidates[int(skip)]), candidates[int(skip)+1:]
-		wait = c.rng.ExpFloat64()
+	if hazard == 0 {
+		return row
 	}
-	c.wait = max(0, wait-float64(hazard*float64(len(candidates)))) // the conversion forbids a fused multiply-add
+	first := len(row)
+	row = c.positions(row, len(candidates), hazard)
+	for i, position := range row[first:] { // in a loop of their own, the cache misses overlap
+		row[first+i] = candidates[position]
+	}
 	return row
+}
+
+// positions appends the chosen among 0 to count−1.
+func (c *edgeClock) positions(row []int32, count int, hazard float64) []int32 {
+	perHazard := min(1/hazard, math.MaxFloat64)
+	for next := 0; ; {
+		for i, wait := range c.waits {
+			skip := wait * perHazard
+			if left := count - next; skip >= math.MaxInt32 || int(skip) >= left {
+				c.waits = c.waits[i:]
+				c.waits[0] = max(0, wait-float64(hazard*float64(left))) // the conversion forbids a fused multiply-add
+				return row
+			}
+			next += int(skip) + 1
+			row = append(row, int32(next-1))
+		}
+		c.source.Fill(c.buffer[:])
+		c.waits = c.buffer[:]
+	}
 }
 
 // appendMerged appends two ascending lists as one.
 func appendMerged(dst, a, b []int32) []int32 {
+	dst = slices.Grow(dst, len(a)+len(b))
+	merged := dst[len(dst):cap(dst)]
 	i, j := 0, 0
 	for i < len(a) && j < len(b) {
 		x, y := a[i], b[j]
-		dst = append(dst, min(x, y))
+		merged[i+j] = min(x, y)
 		fromA := int(uint32(x-y) >> 31) // a branch here would be mispredicted half the time
 		i, j = i+fromA, j+1-fromA
 	}
-	return append(append(dst, a[i:]...), b[j:]...)
+	return append(append(dst[:len(dst)+i+j], a[i:]...), b[j:]...)
 }

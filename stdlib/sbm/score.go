@@ -45,7 +45,7 @@ func newScore(ctx context.Context, g *csr.Graph, k int, ridge float64, direction
 	// The eigenvalues lie in (−1, 1), so a shift by ±1 makes one end dominant.
 	find := func(count int, shift float64) error {
 		found, err := spectrum.Leading(ctx, func(dst, x []float64) {
-			csr.Multiply(g, dst, floats.MulTo(scaled, scale, x))
+			g.Multiply(dst, floats.MulTo(scaled, scale, x))
 			floats.Mul(dst, scale)
 			floats.AddScaled(dst, shift, x)
 		}, n, count, rng)

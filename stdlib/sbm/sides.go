@@ -42,7 +42,7 @@ func newSplit(g *csr.Graph, sides []int8, direction Direction) split {
 
 func neighborSums(g *csr.Graph, sides []int8) []int32 {
 	sums := make([]int32, len(sides))
-	csr.Multiply(g, sums, sides)
+	csr.Sum(g, sums, sides)
 	return sums
 }
 

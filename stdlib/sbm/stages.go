@@ -131,13 +131,12 @@ func spectralStage(ctx context.Context, g *csr.Graph, direction Direction, rng *
 	for v := range degrees {
 		degrees[v] = float64(g.Degree(v))
 	}
-	adjacency := func(dst, x []float64) { csr.Multiply(g, dst, x) }
-	first, err := spectrum.Extreme(ctx, adjacency, degrees, spectrum.Highest, spectralAngle)
+	first, err := spectrum.Extreme(ctx, g.Multiply, degrees, spectrum.Highest, spectralAngle)
 	if err != nil {
 		return split{}, err
 	}
 	deflated := func(dst, x []float64) {
-		adjacency(dst, x)
+		g.Multiply(dst, x)
 		floats.AddScaled(dst, -first.Value*floats.Dot(first.Vector, x), first.Vector)
 	}
 	second, err := spectrum.Extreme(ctx, deflated, randomStart(g, rng), spectrum.End(direction), spectralAngle)

@@ -34,7 +34,7 @@ func FromStrips(n int, strips []Strip) *Graph {
 	cursors := make([][]int32, len(shares))
 	parallel.For(len(shares), func(i int) { cursors[i] = countColumns(n, shares[i]) })
 
-	g := &Graph{offsets: make([]int, n+1), neighbors: make([]int32, 2*size)}
+	g := &Graph{offsets: make([]int, n+1), neighbors: NewEntries(2 * size)}
 	g.layOut(strips, cursors)
 	parallel.For(len(shares), func(i int) { g.fill(shares[i], cursors[i]) })
 	return g

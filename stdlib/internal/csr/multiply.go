@@ -5,28 +5,77 @@ import "github.com/planted/planted/stdlib/internal/parallel"
 // taskEntries is the least work that repays handing it to another core.
 const taskEntries = 1 << 17
 
-// Sweep calls task on ranges that cover the vertices, in parallel if the graph is large.
-func (g *Graph) Sweep(task func(from, to int)) {
-	parallel.Ranges(g.Order(), len(g.neighbors)/taskEntries, task)
+// sweep calls task on ranges that cover the vertices, in parallel if the graph is large.
+func (g *Graph) sweep(task func(from, to int)) {
+	if g.Order() > 0 {
+		parallel.Ranges(g.Order(), len(g.neighbors)/taskEntries, task)
+	}
 }
 
-// Multiply sets each dst[v] to the sum of x over the neighbours of v. The
-// narrower T is, the more of x stays in the cache.
-func Multiply[T float32 | float64 | int8, Sum float32 | float64 | int32](g *Graph, dst []Sum, x []T) {
-	g.Sweep(func(from, to int) {
+// Multiply sets each dst[v] to the sum of x over the neighbours of v.
+func (g *Graph) Multiply(dst, x []float64) {
+	g.sweep(func(from, to int) {
 		for v := from; v < to; v++ {
-			var a, b, c, d Sum
+			var a, b, c, d float64
 			row := g.Row(v)
 			for ; len(row) >= 4; row = row[4:] {
-				a += Sum(x[row[0]])
-				b += Sum(x[row[1]])
-				c += Sum(x[row[2]])
-				d += Sum(x[row[3]])
+				a += x[row[0]]
+				b += x[row[1]]
+				c += x[row[2]]
+				d += x[row[3]]
 			}
 			for _, u := range row {
-				a += Sum(x[u])
+				a += x[u]
 			}
 			dst[v] = (a + b) + (c + d)
 		}
 	})
+}
+
+// Sum is [Graph.Multiply] for small integers, and several times as fast: more of
+// x stays in the cache, and since integer sums are exact, a row's sum is a
+// difference of running totals, which spares a mispredicted branch for each row.
+func Sum[T int8 | int16, S int32 | int64](g *Graph, dst []S, x []T) {
+	g.sweep(func(from, to int) {
+		var totals [2048]int64
+		var atRowStart int64
+		for v, start := from, g.offsets[from]; v < to; {
+			end := min(start+len(totals)-1, g.offsets[to])
+			accumulate(totals[:], g.neighbors[start:end], x)
+			for ; v < to && g.offsets[v+1] <= end; v++ {
+				atRowEnd := totals[g.offsets[v+1]-start]
+				dst[v], atRowStart = S(atRowEnd-atRowStart), atRowEnd
+			}
+			totals[0], start = totals[end-start], end
+		}
+	})
+}
+
+// accumulate continues the running total of x over entries from totals[0].
+func accumulate[T int8 | int16](totals []int64, entries []int32, x []T) {
+	total, i := totals[0], 0
+	totals = totals[1 : len(entries)+1]
+	for ; i+8 <= len(entries); i += 8 {
+		e, t := (*[8]int32)(entries[i:i+8]), (*[8]int64)(totals[i:i+8])
+		total += int64(x[uint32(e[0])])
+		t[0] = total
+		total += int64(x[uint32(e[1])])
+		t[1] = total
+		total += int64(x[uint32(e[2])])
+		t[2] = total
+		total += int64(x[uint32(e[3])])
+		t[3] = total
+		total += int64(x[uint32(e[4])])
+		t[4] = total
+		total += int64(x[uint32(e[5])])
+		t[5] = total
+		total += int64(x[uint32(e[6])])
+		t[6] = total
+		total += int64(x[uint32(e[7])])
+		t[7] = total
+	}
+	for ; i < len(entries); i++ {
+		total += int64(x[entries[i]])
+		totals[i] = total
+	}
 }

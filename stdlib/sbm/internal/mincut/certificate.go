@@ -25,7 +25,7 @@ func Certify(ctx context.Context, g *csr.Graph, sign int, sides []int8) (bool, e
 		return false, nil
 	}
 	sums := make([]int32, n)
-	csr.Multiply(g, sums, sides)
+	csr.Sum(g, sums, sides)
 	diagonal, rowMeans := make([]float64, n), make([]float64, n)
 	for v := range n {
 		diagonal[v] = float64(sign * int(sides[v]) * int(sums[v]))

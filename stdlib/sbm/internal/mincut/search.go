@@ -22,7 +22,7 @@ const (
 func Improve(ctx context.Context, g *csr.Graph, sign int, sides []int8, rng *rand.Rand) error {
 	n := len(sides)
 	t := tabu{g: g, sign: int32(sign), sides: slices.Clone(sides), sums: make([]int32, n), frozenUntil: make([]int, n)}
-	csr.Multiply(g, t.sums, sides)
+	csr.Sum(g, t.sums, sides)
 	tenure := min(20, n/4)
 	cost, least := 0, 0
 	for swap, idle := 1, 0; idle < min(patience, 10*n) && swap*n < maxScans; swap, idle = swap+1, idle+1 {

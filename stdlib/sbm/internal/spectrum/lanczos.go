@@ -37,6 +37,7 @@ type Pair struct {
 const (
 	lanczosSteps    = 32 // between restarts; each step keeps one vector
 	lanczosRestarts = 12
+	smallOrder      = 300
 )
 
 var errNoConvergence = errors.New("a small eigenvalue problem did not converge")
@@ -79,13 +80,17 @@ type lanczos struct {
 func (l *lanczos) run(ctx context.Context, end End, angle float64) (r ritz, err error) {
 	normalize(l.basis[0])
 	l.diagonal, l.offDiagonal = l.diagonal[:0], l.offDiagonal[:0]
+	// The first Ritz values can seem settled while an end is still hidden, above all in a small spectrum.
+	firstLook := 4
+	if len(l.basis[0]) <= smallOrder {
+		firstLook = 16
+	}
 	for step := 1; step <= lanczosSteps; step++ {
 		if err := ctx.Err(); err != nil {
 			return r, err
 		}
 		exhausted := l.extend()
-		// The first few Ritz values say little about the ends.
-		if exhausted || step >= 6 && step%2 == 0 {
+		if exhausted || step >= firstLook && (step < 12 || step%4 == 0) {
 			if r, err = l.ritz(end); err != nil || r.within(angle) || exhausted {
 				return r, err
 			}
@@ -110,7 +115,7 @@ func (l *lanczos) extend() (exhausted bool) {
 	alpha := floats.Dot(next, current)
 	floats.AddScaled(next, -alpha, current)
 	beta := normalize(next)
-	if beta <= 1e-5*(math.Abs(alpha)+previous) { // operators may round to float32
+	if beta <= 1e-4*(math.Abs(alpha)+previous) { // an operator may round to 16 bits
 		beta = 0
 	}
 	l.diagonal, l.offDiagonal = append(l.diagonal, alpha), append(l.offDiagonal, beta)

@@ -1,0 +1,103 @@
+package sbm
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/planted/planted/stdlib/internal/csr"
+)
+
+// centered is the matrix S(A − ddᵀ/2m)S, where d holds the degrees and S is
+// (d + mean degree)^(−½). Unscaled, the extreme eigenvectors of a sparse graph
+// would sit on its hubs.
+type centered struct {
+	g             *csr.Graph
+	scale, weight []float64 // S and Sd/√2m
+	rounded       []int16
+	sums          []int64
+}
+
+func newCentered(g *csr.Graph) *centered {
+	n, volume := g.Order(), float64(2*g.Size())
+	c := &centered{g, make([]float64, n), make([]float64, n), make([]int16, n), make([]int64, n)}
+	meanDegree, perRootVolume := volume/float64(n), 1/math.Sqrt(volume)
+	for v := range n {
+		degree := float64(g.Degree(v))
+		c.scale[v] = 1 / math.Sqrt(degree+meanDegree)
+		c.weight[v] = c.scale[v] * degree * perRootVolume
+	}
+	return c
+}
+
+// apply rounds its vector to 16 bits, which is ample for one that is then rounded to 1 bit.
+func (c *centered) apply(dst, x []float64) {
+	largest := 1e-300
+	for v, scale := range c.scale {
+		if size := math.Abs(scale * x[v]); size > largest {
+			largest = size
+		}
+	}
+	perStep := (math.MaxInt16 - 1) / largest
+	for v, scale := range c.scale {
+		c.rounded[v] = int16(int32(float64(scale*x[v]*perStep)+(1<<15+0.5)) - 1<<15)
+	}
+	csr.Sum(c.g, c.sums, c.rounded)
+	step, along := 1/perStep, floats.Dot(c.weight, x)
+	for v, scale := range c.scale {
+		dst[v] = scale*step*float64(c.sums[v]) - along*c.weight[v]
+	}
+}
+
+// start returns a vector from which to seek an eigenvector: noise plus the
+// counts of short walks from a random vertex. The walks lean to one side about
+// as much as that many products with the matrix would, and touch few edges.
+func (c *centered) start(rng *rand.Rand) []float64 {
+	start := randomStart(c.g, rng)
+	counts := c.walk(rng)
+	mean := floats.Sum(counts) / float64(2*c.g.Size())
+	for v := range counts {
+		counts[v] -= mean * float64(c.g.Degree(v))
+	}
+	if length := math.Sqrt(floats.Dot(counts, counts)); length > 0 {
+		floats.AddScaled(start, math.Sqrt(floats.Dot(start, start))/length, counts)
+	}
+	return start
+}
+
+// walk counts the walks that end at each vertex, of the greatest length that costs a fraction of a product.
+func (c *centered) walk(rng *rand.Rand) []float64 {
+	const maxLength = 6
+	counts := make([]float64, c.g.Order())
+	ends := []int32{rng.Int32N(int32(len(counts)))}
+	for range maxLength {
+		cost := 0
+		for _, v := range ends {
+			cost += c.g.Degree(int(v))
+		}
+		if cost > 2*len(counts) {
+			break
+		}
+		next := make([]int32, 0, cost)
+		for _, v := range ends {
+			next = append(next, c.g.Row(int(v))...)
+		}
+		ends = next
+	}
+	for _, v := range ends {
+		counts[v] += float64(min(1, c.g.Degree(int(v))))
+	}
+	return counts
+}
+
+// randomStart is zero on isolated vertices, which then stay between the sides.
+func randomStart(g *csr.Graph, rng *rand.Rand) []float64 {
+	start := make([]float64, g.Order())
+	for v := range start {
+		if g.Degree(v) > 0 {
+			start[v] = rng.Float64() - 0.5
+		}
+	}
+	return start
+}
