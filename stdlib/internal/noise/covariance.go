@@ -90,6 +90,10 @@ func (c *Covariance) Color(x []float64) {
 
 // Quadratic returns xᵀΣ⁻x for a row-major array, which it overwrites.
 func (c *Covariance) Quadratic(x []float64) float64 {
+	if lattice, ok := c.Rows.(*Lattice); ok { // whose whitening is slow
+		c.mapRows(x, (*Dense).Whiten)
+		return lattice.matrix.Quadratic(x, c.P)
+	}
 	c.whiten(x)
 	return floats.Dot(x, x)
 }

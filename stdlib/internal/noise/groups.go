@@ -3,7 +3,6 @@ package noise
 import (
 	"fmt"
 	"math"
-	"slices"
 )
 
 // Groups has ones on its diagonal, Rho between two vertices of one group, and
@@ -144,11 +143,6 @@ func (g *Groups) apply(f func(float64) float64, dst, x []float64, cols int) {
 			}
 		}
 	}
-}
-
-// Largest returns the size of the largest group.
-func (g *Groups) Largest() int {
-	return len(slices.MaxFunc(g.Members, func(a, b []int32) int { return len(a) - len(b) }))
 }
 
 func unlessZero(f func(float64) float64, x float64) float64 {

@@ -41,6 +41,7 @@ type Form struct {
 	dense    *noise.Dense   // set if Noise.Rows is one
 	factored noise.Factored // likewise
 
+	order      func() []int32
 	links      func() *sparse.Matrix
 	sketch     func() []float64
 	separation func() float64
@@ -62,6 +63,7 @@ func NewForm(centers []float64, cov *noise.Covariance, sizes []int) *Form {
 		f.origin, f.Centers = f.reduce(f.origin), f.reduce(f.Centers)
 	}
 	f.metric = f.findMetric()
+	f.order = sync.OnceValue(f.blockOrder)
 	f.links = sync.OnceValue(f.findLinks)
 	f.sketch = sync.OnceValue(f.sketchEquations)
 	f.separation = sync.OnceValue(f.findSeparation)
@@ -116,6 +118,9 @@ func (f *Form) reduce(x []float64) []float64 {
 
 // joint reports whether Σ is not known to be a Kronecker product.
 func (f *Form) joint() bool { return f.Noise.Within == nil }
+
+// binary reports whether there are two labels, at 0 and at a point of a line.
+func (f *Form) binary() bool { return f.K == 2 && !f.joint() }
 
 // columns returns the number of columns of an N×Q array as Noise.Rows sees it.
 func (f *Form) columns() int {

@@ -32,9 +32,10 @@ func (s *search) descend(p *problem) {
 	}
 	for moved := true; moved && !s.cancelled(); {
 		moved = false
-		for j := range p.labels {
-			if b := p.cheapest(j, p.row(j)); p.row(j)[b] < -s.slack {
-				p.move(j, b)
+		for at := range p.change {
+			if p.change[at] < -s.slack && p.allowed[at] {
+				j := at / p.K
+				p.move(j, p.cheapest(j, p.row(j)))
 				if s.collect(p); s.cancelled() {
 					return
 				}

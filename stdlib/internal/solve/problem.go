@@ -63,9 +63,11 @@ func (p *problem) alternatives() int    { return countTrue(p.allowed) - p.len() 
 func countTrue(flags []bool) int {
 	count := 0
 	for _, flag := range flags {
-		if flag {
-			count++
+		var one int
+		if flag { // compiles to no branch
+			one = 1
 		}
+		count += one
 	}
 	return count
 }

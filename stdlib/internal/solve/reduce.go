@@ -1,6 +1,9 @@
 package solve
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // maxFactoredReduction is the size up to which comparing all pairs of vertices is worth its time.
 const maxFactoredReduction = 64
@@ -25,6 +28,10 @@ func (s *search) reduce(p *problem) bool {
 // vertices do. With constraints that would be wrong: a costly change may be the
 // only way to meet them.
 func (s *search) excludeDominated(p *problem) {
+	if p.binary() {
+		s.excludeDominatedOfTwo(p)
+		return
+	}
 	stale := slices.Repeat([]bool{true}, p.len())
 	for again := true; again && !s.cancelled(); {
 		again = false
@@ -64,4 +71,37 @@ func (p *problem) dominated(j, a int) ([]int32, bool) {
 		least += worst
 	}
 	return others, least >= 0
+}
+
+// excludeDominatedOfTwo is excludeDominated for two labels on a line, where a change is just a direction.
+func (s *search) excludeDominatedOfTwo(p *problem) {
+	direction, open := make([]float32, p.len()), make([]int32, 0, p.len())
+	for j, a := range p.labels {
+		if p.allows(j, 1-a) {
+			direction[j], open = float32(1-2*a), append(open, int32(j))
+		}
+	}
+	square := p.dot(0, 1, 0, 1)
+	// Sweeps go both ways, as exclusions spread along chains, and end once they gain little.
+	for before := 2*len(open) + 1; 256*(before-len(open)) > before && !s.cancelled(); slices.Reverse(open) {
+		before = len(open)
+		still, work := 0, 0
+		for _, j := range open {
+			others, weights := p.neighbours(int(j))
+			mine, help := float64(direction[j]), 0.0
+			for e, i := range others {
+				product := mine * weights[e] * float64(direction[i])
+				help += math.Abs(product) - product // twice its negative part
+			}
+			needed := above(square*help, p.change[2*int(j)+1-p.labels[j]])
+			direction[j] *= float32(needed)
+			open[still] = j
+			still, work = still+needed, work+2*len(others)+8
+		}
+		open = open[:still]
+		s.spend(work)
+	}
+	for j, a := range p.labels {
+		p.allowed[2*j+1-a] = direction[j] != 0
+	}
 }

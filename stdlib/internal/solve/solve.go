@@ -94,6 +94,9 @@ func (s *Solver) transported(ctx context.Context) Result {
 func (s *Solver) searchWith(search *search, start []int) (Result, error) {
 	defer search.finish()
 	root := s.root(start)
+	if !root.constrained() && s.allowed == nil { // then the search can only improve on the start, and cannot fail
+		return s.conclude(search, root, search.complete(root, math.Inf(1)))
+	}
 	best := root.current()
 	best.merge(search.complete(root.clone(), best.value))
 	return s.conclude(search, root, best)
@@ -120,19 +123,17 @@ func (s *Solver) root(start []int) *problem {
 	if start == nil {
 		start = s.Nearest()
 	}
-	k := s.K
 	p := &problem{
-		Form: s.Form, links: s.links(), scratch: new(scratch), sizes: s.Sizes,
-		vertex: s.blockOrder(), labels: make([]int, s.N), change: make([]float64, s.N*k), allowed: make([]bool, s.N*k),
+		Form: s.Form, links: s.links(), scratch: new(scratch), sizes: s.Sizes, vertex: s.order(),
+		labels: slices.Clone(start), change: make([]float64, s.N*s.K), allowed: slices.Clone(s.allowed),
 	}
-	s.changes = sized(s.changes, s.N*k)
-	s.fillChanges(s.changes, start)
-	for j, v := range p.vertex {
-		p.labels[j] = start[v]
-		for a := range k {
-			p.change[j*k+a] = s.changes[int(v)*k+a]
-			p.allowed[j*k+a] = s.allowed == nil || s.allowed[int(v)*k+a]
-		}
+	s.fillChanges(p.change, start)
+	if p.allowed == nil {
+		p.allowed = slices.Repeat([]bool{true}, s.N*s.K)
+	}
+	if !slices.IsSorted(p.vertex) {
+		p = p.gather(p.vertex, nil, nil)
+		p.vertex, p.sizes = s.order(), s.Sizes
 	}
 	p.equations = s.equations(p.vertex)
 	return p

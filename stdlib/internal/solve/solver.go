@@ -182,6 +182,13 @@ func (s *Solver) Changes(labels []int) []float64 {
 
 func (s *Solver) fillChanges(changes []float64, labels []int) {
 	field, k, q := s.Field(labels), s.K, s.Q
+	if s.binary() {
+		for j, a := range labels {
+			step := s.Centers[1] * float64(1-2*a)
+			changes[2*j+a], changes[2*j+1-a] = 0, step*(s.Noise.Rows.Precision(j, j)*step-2*field[j])
+		}
+		return
+	}
 	for j, a := range labels {
 		from, pull, diagonal := s.center(a), field[j*q:(j+1)*q], 0.0
 		if !s.joint() {
@@ -237,7 +244,7 @@ func (s *Solver) fillDistances(table []float64, first int) {
 // Nearest gives each vertex its nearest allowed centre, whatever the dependence and the sizes.
 func (s *Solver) Nearest() []int {
 	s.labels = sized(s.labels, s.N)
-	if s.K == 2 && s.Q == 1 && s.allowed == nil {
+	if s.binary() && s.allowed == nil {
 		middle := s.Centers[1] / 2 // positive, as the coordinate points from centre 0 to centre 1
 		for j, y := range s.y {
 			s.labels[j] = above(y, middle)

@@ -146,7 +146,7 @@ func (f *Cholesky) Multiply(x []float64, cols int) {
 	for r, v := range f.order {
 		for c := range cols {
 			at := int(v)*cols + c
-			x[at] = f.pivot[r]*x[at] + f.later(r, x[c:], cols)
+			x[at] = f.pivot[r]*x[at] + f.upper.dot(r, x[c:], cols)
 		}
 	}
 }
@@ -156,17 +156,7 @@ func (f *Cholesky) Divide(x []float64, cols int) {
 	for r, v := range slices.Backward(f.order) {
 		for c := range cols {
 			at := int(v)*cols + c
-			x[at] = (x[at] - f.later(r, x[c:], cols)) / f.pivot[r]
+			x[at] = (x[at] - f.upper.dot(r, x[c:], cols)) / f.pivot[r]
 		}
 	}
-}
-
-// later returns the product of x with row r, leaving out the pivot.
-func (f *Cholesky) later(r int, x []float64, stride int) float64 {
-	index, value := f.upper.Row(r)
-	sum := 0.0
-	for at, w := range index {
-		sum += value[at] * x[int(w)*stride]
-	}
-	return sum
 }

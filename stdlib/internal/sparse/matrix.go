@@ -25,9 +25,6 @@ func (m *Matrix) EndRow() {
 	m.Start = append(m.Start, len(m.Index))
 }
 
-// Reset removes all rows and keeps the memory.
-func (m *Matrix) Reset() { m.Start, m.Index, m.Value = m.Start[:0], m.Index[:0], m.Value[:0] }
-
 // Rows returns the number of rows.
 func (m *Matrix) Rows() int { return max(0, len(m.Start)-1) }
 
@@ -46,24 +43,12 @@ func (m *Matrix) At(i, j int) float64 {
 	return 0
 }
 
-// Transpose returns the transpose of a matrix with the given number of columns.
-func (m *Matrix) Transpose(columns int) *Matrix {
-	t := &Matrix{make([]int, columns+1), make([]int32, len(m.Index)), make([]float64, len(m.Index))}
-	for _, j := range m.Index {
-		t.Start[j+1]++
+// dot returns the product of row i with the vector x[0], x[stride], ….
+func (m *Matrix) dot(i int, x []float64, stride int) (sum float64) {
+	for at := m.Start[i]; at < m.Start[i+1]; at++ {
+		sum += m.Value[at] * x[int(m.Index[at])*stride]
 	}
-	for j := range columns {
-		t.Start[j+1] += t.Start[j]
-	}
-	next := slices.Clone(t.Start)
-	for i := range m.Rows() {
-		index, value := m.Row(i)
-		for e, j := range index {
-			t.Index[next[j]], t.Value[next[j]] = int32(i), value[e]
-			next[j]++
-		}
-	}
-	return t
+	return sum
 }
 
 // Symmetric is a symmetric matrix, split into its diagonal and the rest.
@@ -82,14 +67,22 @@ func (s *Symmetric) At(i, j int) float64 {
 
 // Multiply sets dst to the product with x, a row-major array with cols columns.
 func (s *Symmetric) Multiply(dst, x []float64, cols int) {
-	for i, d := range s.Diagonal {
-		index, value := s.Off.Row(i)
-		for c := range cols {
-			sum := d * x[i*cols+c]
-			for e, j := range index {
-				sum += value[e] * x[int(j)*cols+c]
-			}
-			dst[i*cols+c] = sum
+	for c := range cols {
+		column := x[c:]
+		for i, d := range s.Diagonal {
+			dst[i*cols+c] = d*column[i*cols] + s.Off.dot(i, column, cols)
 		}
 	}
+}
+
+// Quadratic returns the sum of xᵀSx over the columns of a row-major array.
+func (s *Symmetric) Quadratic(x []float64, cols int) float64 {
+	total := 0.0
+	for c := range cols {
+		column := x[c:]
+		for i, d := range s.Diagonal {
+			total += column[i*cols] * (d*column[i*cols] + s.Off.dot(i, column, cols))
+		}
+	}
+	return total
 }
