@@ -160,6 +160,6 @@ func (in *instance) shuffle(rng *rand.Rand) {
 // observe returns the draw as an observation of m, the instance's model at any separation.
 func (in *instance) observe(m *Model, rng *rand.Rand) *mat.Dense {
 	obs := in.solver.Complete(rng, in.scales)
-	solve.AddCenters(obs, 1, obs, 1, m.centers, in.truth)
+	noise.AddCenters(obs, 1, obs, 1, m.centers, in.truth)
 	return mat.NewDense(m.N(), m.P(), obs)
 }

@@ -28,7 +28,6 @@ type Estimate struct {
 	Work int
 
 	exhausted bool
-	slack     float64
 	margins   func() []float64
 }
 
@@ -48,7 +47,7 @@ func (m *Model) describe(obs []float64, result solve.Result, observed func() *so
 	e := &Estimate{
 		Labels: result.Labels, Objective: m.objective(obs, result.Labels),
 		Optimal: result.Optimal, Method: result.Method, Work: result.Work,
-		exhausted: result.Exhausted, slack: m.form.Slack(),
+		exhausted: result.Exhausted,
 	}
 	if e.Optimal {
 		e.LowerBound = e.Objective
@@ -87,7 +86,7 @@ func (e *Estimate) Margins() []float64 {
 func (e *Estimate) Ties() []int {
 	var ties []int
 	for j, margin := range e.Margins() {
-		if math.Abs(margin) <= e.slack {
+		if margin == 0 {
 			ties = append(ties, j)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/planted/planted/stdlib/internal/noise"
 	"github.com/planted/planted/stdlib/internal/solve"
 )
 
@@ -61,15 +62,19 @@ func (m *Model) MLE(ctx context.Context, obs mat.Matrix, options ...Option) (*Es
 			return nil, err
 		}
 	}
-	data, err := borrowObservation(obs, m.noise)
+	data, err := flatten(obs, m.noise)
 	if err != nil {
 		return nil, err
 	}
-	w := m.idle.Get().(*workspace)
-	w.solver.Observe(data)
-	result, err := w.solver.Solve(ctx, settled)
-	observed := w.solver.Detach()
-	m.idle.Put(w)
+	solver := m.idle.Get().(*solve.Solver)
+	if !solver.Observe(data) {
+		if err := noise.CheckFinite("obs", data, m.P()); err != nil {
+			return nil, fmt.Errorf("mixture: %w", err)
+		}
+	}
+	result, err := solver.Solve(ctx, settled)
+	observed := solver.Detach()
+	m.idle.Put(solver)
 	if err != nil {
 		return nil, fmt.Errorf("mixture: %w", err)
 	}

@@ -24,18 +24,12 @@ type Model struct {
 	sizes   []int // nil if unknown
 	form    *solve.Form
 
-	idle *sync.Pool // of *workspace
-}
-
-// workspace is memory that one call at a time reuses.
-type workspace struct {
-	solver   *solve.Solver
-	residual []float64
+	idle *sync.Pool // of *solve.Solver, whose memory MLE reuses
 }
 
 func assemble(centers []float64, cov *noise.Covariance, sizes []int) *Model {
 	form := solve.NewForm(centers, cov, sizes)
-	return &Model{centers, cov, sizes, form, &sync.Pool{New: func() any { return &workspace{solver: form.NewSolver()} }}}
+	return &Model{centers, cov, sizes, form, &sync.Pool{New: func() any { return form.NewSolver() }}}
 }
 
 // New returns the model with the given k×p centres, a row for each label.
@@ -115,21 +109,6 @@ func (m *Model) WithSizes(sizes ...int) *Model {
 	return assemble(m.centers, m.noise, slices.Clone(sizes))
 }
 
-func checkSizes(sizes []int, n, k int) {
-	if len(sizes) != k {
-		panic(fmt.Errorf("mixture: sizes is %v, but must have one size for each of the %d labels", sizes, k))
-	}
-	total := 0
-	for _, size := range sizes {
-		if total += size; size < 0 || size > n {
-			panic(fmt.Errorf("mixture: sizes is %v, but each must be between 0 and n = %d, and they must add up to n", sizes, n))
-		}
-	}
-	if total != n {
-		panic(fmt.Errorf("mixture: sizes %v add up to %d, but must add up to n = %d", sizes, total, n))
-	}
-}
-
 // WithSeparation returns the model with its centres multiplied by the number that makes Separation equal delta.
 //
 // It panics unless delta is positive and finite, and the model's own separation is too.
@@ -163,7 +142,7 @@ func (m *Model) Mean(labels []int) *mat.Dense {
 
 func (m *Model) mean(labels []int) []float64 {
 	mean := make([]float64, m.N()*m.P())
-	solve.AddCenters(mean, 0, mean, 1, m.centers, labels)
+	noise.AddCenters(mean, 0, mean, 1, m.centers, labels)
 	return mean
 }
 
@@ -173,7 +152,7 @@ func (m *Model) Sample(truth []int, rng *rand.Rand) *mat.Dense {
 		panic(err)
 	}
 	obs := m.noise.Sample(rng)
-	solve.AddCenters(obs.RawMatrix().Data, 1, obs.RawMatrix().Data, 1, m.centers, truth)
+	noise.AddCenters(obs.RawMatrix().Data, 1, obs.RawMatrix().Data, 1, m.centers, truth)
 	return obs
 }
 
@@ -192,11 +171,7 @@ func (m *Model) objective(obs []float64, labels []int) float64 {
 	if m.noise.Singular() && m.noise.Misfit(obs, m.mean(labels)).Violated {
 		return math.Inf(1)
 	}
-	w := m.idle.Get().(*workspace)
-	defer m.idle.Put(w)
-	w.residual = slices.Grow(w.residual[:0], len(obs))[:len(obs)]
-	solve.AddCenters(w.residual, 1, obs, -1, m.centers, labels)
-	return m.noise.Quadratic(w.residual)
+	return m.noise.ResidualQuadratic(obs, m.centers, labels)
 }
 
 // Distance returns D = dᵀΣ†d for the difference d of two labelings' means, or
@@ -218,56 +193,6 @@ func (m *Model) Errors(labels, truth []int) int {
 	m.checkLabels("labels", labels)
 	m.checkLabels("truth", truth)
 	return hamming(labels, truth)
-}
-
-func (m *Model) checkLabels(name string, labels []int) {
-	if err := m.labelsError(name, labels); err != nil {
-		panic(err)
-	}
-}
-
-func (m *Model) labelsError(name string, labels []int) error {
-	return labelsError(name, labels, m.N(), m.K())
-}
-
-func labelsError(name string, labels []int, n, k int) error {
-	if len(labels) != n {
-		return fmt.Errorf("mixture: %s has %d entries, but must have one for each of the %d vertices", name, len(labels), n)
-	}
-	for j, a := range labels {
-		if a < 0 || a >= k {
-			return fmt.Errorf("mixture: %s[%d] is %d, but must be between 0 and %d", name, j, a, k-1)
-		}
-	}
-	return nil
-}
-
-// observation returns a checked, row-major copy of obs.
-func (m *Model) observation(obs mat.Matrix) ([]float64, error) { return readObservation(obs, m.noise) }
-
-func readObservation(obs mat.Matrix, cov *noise.Covariance) ([]float64, error) {
-	data, err := borrowObservation(obs, cov)
-	return slices.Clone(data), err
-}
-
-// borrowObservation is for a caller that neither changes nor keeps the result, which may be obs's own memory.
-func borrowObservation(obs mat.Matrix, cov *noise.Covariance) ([]float64, error) {
-	n, p, err := noise.Shape("obs", obs)
-	if err != nil {
-		return nil, fmt.Errorf("mixture: %w", err)
-	}
-	if n != cov.N || p != cov.P {
-		return nil, fmt.Errorf("mixture: obs is %d×%d, but must be %d×%d, a row for each vertex", n, p, cov.N, cov.P)
-	}
-	dense, ok := obs.(*mat.Dense)
-	if !ok || dense.RawMatrix().Stride != p {
-		dense = mat.DenseCopyOf(obs)
-	}
-	data := dense.RawMatrix().Data[:n*p]
-	if err := noise.CheckFinite("obs", data, p); err != nil {
-		return nil, fmt.Errorf("mixture: %w", err)
-	}
-	return data, nil
 }
 
 // Summary describes the model.

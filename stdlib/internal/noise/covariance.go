@@ -169,37 +169,10 @@ func (c *Covariance) mapRows(x []float64, operation func(d *Dense, x []float64, 
 		floats.Scale(matrix[0], x)
 		return
 	}
-	const rowsAtOnce = 512
-	block := make([]float64, min(len(x), rowsAtOnce*c.P))
+	block := make([]float64, min(len(x), RowsAtOnce*c.P))
 	for rows := range slices.Chunk(x, len(block)) {
 		copy(block, rows)
 		MapRows(rows, block[:len(rows)], matrix, c.P)
-	}
-}
-
-// MapRows sets each row of dst to matrix times the same row of x, which has p columns.
-func MapRows(dst, x, matrix []float64, p int) {
-	q := len(matrix) / p
-	if q == 1 && p == 1 {
-		floats.ScaleTo(dst, matrix[0], x)
-		return
-	}
-	for i := range q {
-		switch w := matrix[i*p : (i+1)*p]; p {
-		case 1:
-			for j, entry := range x {
-				dst[j*q+i] = w[0] * entry
-			}
-		case 2:
-			w0, w1 := w[0], w[1]
-			for at, to := 1, i; at < len(x); at, to = at+2, to+q {
-				dst[to] = w0*x[at-1] + w1*x[at]
-			}
-		default:
-			for j := range len(x) / p {
-				dst[j*q+i] = floats.Dot(w, x[j*p:(j+1)*p])
-			}
-		}
 	}
 }
 

@@ -9,11 +9,12 @@ import (
 // zeros elsewhere. Within a group of m vertices its eigenvalues are 1+(m−1)ρ
 // for the mean and 1−ρ for the deviations from it.
 type Groups struct {
-	Rho     float64
-	Members [][]int32 // ascending within each group
-	group   []int32
-	shared  []float64 // for each group, the precision between two members
-	null    *NullSpace
+	Rho      float64
+	Members  [][]int32 // ascending within each group
+	group    []int32
+	diagonal []float64 // for each group, the precision of a member
+	shared   []float64 // and that between two
+	null     *NullSpace
 }
 
 // NewGroups returns the factor for n vertices with the given group names, or
@@ -38,8 +39,8 @@ func NewGroups(n int, batch []int, rho float64) (*Groups, error) {
 			rho, -1/float64(max(1, largest-1)), largest)
 	}
 	for _, members := range g.Members {
-		_, shared := g.Split(len(members))
-		g.shared = append(g.shared, shared)
+		own, shared := g.Split(len(members))
+		g.diagonal, g.shared = append(g.diagonal, own+shared), append(g.shared, shared)
 	}
 	g.null = g.nullSpace()
 	return g, nil
@@ -111,6 +112,9 @@ func (g *Groups) Solve(dst, x []float64, cols int) { g.apply(reciprocal, dst, x,
 
 // Split returns own and shared such that, within a group of the given size, R⁻ = own·I + shared·11ᵀ.
 func (g *Groups) Split(size int) (own, shared float64) {
+	if size == 1 {
+		return 1, 0
+	}
 	own = unlessZero(reciprocal, 1-g.Rho)
 	return own, (unlessZero(reciprocal, g.MeanVariance(size)) - own) / float64(size)
 }
@@ -121,7 +125,7 @@ func (g *Groups) Precision(i, j int) float64 {
 		return 0
 	}
 	if i == j {
-		return unlessZero(reciprocal, 1-g.Rho) + g.shared[g.group[i]]
+		return g.diagonal[g.group[i]]
 	}
 	return g.shared[g.group[i]]
 }

@@ -33,9 +33,11 @@ func (s *search) boundByConvexity(n *node) {
 		n.branchVertex, n.branchLabel = 0, n.labels[0]
 		n.tried = n.tried.with(priceBound)
 	}
-	rest := n.undecided()
-	if rest.len() < n.len() || n.alternatives() > maxIndicators {
-		n.branchVertex = min(n.branchVertex, rest.len()-n.len()) // a smaller problem is bounded afresh
+	if slices.ContainsFunc(n.ownOrder(), func(j int32) bool { return n.choices(int(j)) == 1 }) {
+		n.branchVertex = -1 // an earlier bound has made the problem smaller, so it is reduced afresh
+		return
+	}
+	if n.alternatives() > maxIndicators {
 		return
 	}
 	s.use(convexBound)

@@ -24,8 +24,8 @@ func (p *problem) neighbours(j int) ([]int32, []float64) {
 	}
 	from, to := p.blockAround(j)
 	s, v := p.scratch, int(p.vertex[j])
-	for len(s.counting) < to {
-		s.counting = append(s.counting, int32(len(s.counting)))
+	if len(s.counting) < to {
+		s.counting = counting(p.len())
 	}
 	s.weights = sized(s.weights, to-from)
 	switch {

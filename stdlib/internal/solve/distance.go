@@ -103,12 +103,15 @@ func (f *Form) SwapDistance(i, a, j, b int) float64 {
 func (f *Form) Separation() float64 { return f.separation() }
 
 func (f *Form) findSeparation() float64 {
-	candidates := f.distinctVertices()
+	candidates := f.cheapestVertices()
+	if f.Noise.Rows.Null() != nil {
+		candidates = counting(f.N)
+	}
 	least := math.Inf(1)
 	for a := range f.K {
 		for b := range a {
 			for _, j := range candidates {
-				least = min(least, f.ChangeDistance(j, a, b))
+				least = min(least, f.ChangeDistance(int(j), a, b))
 			}
 		}
 	}
@@ -121,25 +124,6 @@ func (f *Form) findSeparation() float64 {
 		}
 	}
 	return least
-}
-
-// distinctVertices returns vertices among which is one with the cheapest change.
-func (f *Form) distinctVertices() []int {
-	rows := f.Noise.Rows
-	if f.joint() || rows.Null() != nil {
-		all := make([]int, f.N)
-		for j := range all {
-			all[j] = j
-		}
-		return all
-	}
-	cheapest, least := 0, math.Inf(1)
-	for j := range f.N {
-		if diagonal := rows.Precision(j, j); diagonal < least {
-			cheapest, least = j, diagonal
-		}
-	}
-	return []int{cheapest}
 }
 
 func (f *Form) leastSwap(a, b int) float64 {

@@ -195,10 +195,10 @@ func (f *Form) findLinks() *sparse.Matrix {
 // findUnit returns the size of the cheapest changes: their mean plus their standard deviation.
 func (f *Form) findUnit() float64 {
 	least := math.Inf(1)
-	for j := 0; j < f.N; j += 1 + f.N/64 {
+	for _, j := range f.cheapestVertices() {
 		for a := range f.K {
 			for b := range a {
-				if length := f.Cross(j, a, b, j, a, b); length > 0 {
+				if length := f.Cross(int(j), a, b, int(j), a, b); length > 0 {
 					least = min(least, length)
 				}
 			}
@@ -208,6 +208,29 @@ func (f *Form) findUnit() float64 {
 		return 1
 	}
 	return least + 2*math.Sqrt(least)
+}
+
+// cheapestVertices returns vertices among which is one with the shortest changes that are not zero.
+func (f *Form) cheapestVertices() []int32 {
+	if f.joint() {
+		return counting(f.N)
+	}
+	cheapest, least := 0, math.Inf(1)
+	for j := range f.N {
+		if diagonal := f.Noise.Rows.Precision(j, j); 0 < diagonal && diagonal < least {
+			cheapest, least = j, diagonal
+		}
+	}
+	return []int32{int32(cheapest)}
+}
+
+// counting returns 0, 1, …, n−1.
+func counting(n int) []int32 {
+	numbers := make([]int32, n)
+	for j := range numbers {
+		numbers[j] = int32(j)
+	}
+	return numbers
 }
 
 // Slack returns the difference in the objective that is put down to rounding.

@@ -9,6 +9,7 @@ import (
 // Margins returns, for each vertex, the least rise in the objective from changing
 // its label. Where the sizes or the support forbid every such change, it is the
 // least rise from a swap with another vertex, and +Inf if there is none either.
+// A rise that may be rounding is returned as zero.
 func (s *Solver) Margins(labels []int) []float64 {
 	changes := s.Changes(labels)
 	margins := slices.Repeat([]float64{math.Inf(1)}, s.N)
@@ -33,6 +34,9 @@ func (s *Solver) Margins(labels []int) []float64 {
 	for j, margin := range margins {
 		if math.IsInf(margin, 1) {
 			margins[j] = swaps[j]
+		}
+		if math.Abs(margins[j]) <= s.Slack() {
+			margins[j] = 0
 		}
 	}
 	return margins

@@ -17,7 +17,8 @@ type meter struct {
 	total  int // the whole budget
 	limit  int // the work at which the current step must stop
 	used   int
-	looked int // the work at the last look at the context
+	looked int  // the work at the last look at the context
+	ranOut bool // some step was cut short
 	err    error
 
 	task    *progress.Task
@@ -48,7 +49,11 @@ func (m *meter) look() {
 func (m *meter) cancelled() bool { return m.err != nil }
 
 // stopped reports whether the search must make do with the bounds that it has.
-func (m *meter) stopped() bool { return m.used >= m.limit || m.cancelled() }
+func (m *meter) stopped() bool {
+	over := m.used >= m.limit
+	m.ranOut = m.ranOut || over
+	return over || m.cancelled()
+}
 
 // within runs step with a share of the work that is left.
 func (m *meter) within(share float64, step func()) {

@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/planted/planted/stdlib/internal/noise"
 )
 
@@ -45,7 +43,7 @@ func (s *Solver) Solve(ctx context.Context, options Options) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	if !(floats.Dot(s.y, s.y)*slices.Min(s.metric) <= MaxSquare) {
+	if s.overflows.Load() {
 		return Result{}, errors.New("the observation is more than 1e100 standard deviations from the centres, which overflows the arithmetic")
 	}
 	if result, ok := s.direct(ctx); ok {
@@ -79,7 +77,7 @@ func (s *Solver) direct(ctx context.Context) (Result, bool) {
 		}
 	case *noise.Chain:
 		if s.Sizes == nil && s.K <= math.MaxUint8 {
-			s.chain.solve(ctx, s, rows)
+			s.chain.solve(ctx, s, rows.Phi)
 			return proved(s.labels, methodNames[dynamicProgramming]), true
 		}
 	}
@@ -114,7 +112,7 @@ func (s *Solver) conclude(search *search, root *problem, best outcome) (Result, 
 	if result.Gap <= search.slack {
 		result.Gap, result.Optimal = 0, true
 	}
-	result.Exhausted = !result.Optimal && search.stopped()
+	result.Exhausted = !result.Optimal && search.ranOut
 	return result, nil
 }
 
@@ -141,16 +139,10 @@ func (s *Solver) root(start []int) *problem {
 
 // blockOrder lists the vertices so that each block of a factored precision is contiguous.
 func (f *Form) blockOrder() []int32 {
-	order := make([]int32, 0, f.N)
 	if groups, ok := f.Noise.Rows.(*noise.Groups); ok {
-		for _, members := range groups.Members {
-			order = append(order, members...)
-		}
+		return slices.Concat(groups.Members...)
 	}
-	for j := len(order); j < f.N; j++ {
-		order = append(order, int32(j))
-	}
-	return order
+	return counting(f.N)
 }
 
 // export returns labels of the root problem in the order of the vertices.

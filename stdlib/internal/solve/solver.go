@@ -4,10 +4,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/planted/planted/stdlib/internal/noise"
+	"github.com/planted/planted/stdlib/internal/parallel"
 )
 
 // Solver holds one observation at a time, and memory that is reused for the
@@ -15,11 +17,12 @@ import (
 // method, or another that finds labels, is called again.
 type Solver struct {
 	*Form
-	y       []float64 // N×Q, the observation in the Form's coordinates
-	raw     []float64 // N×P, as it was given; kept only if Σ is singular
-	allowed []bool    // N×K, the labels that each vertex's own equations allow; nil if all
-	drawn   []float64
-	origins []float64 // the Form's origin, repeated
+	y         []float64 // N×Q, the observation in the Form's coordinates
+	raw       []float64 // N×P, as it was given; kept only if Σ is singular
+	allowed   []bool    // N×K, the labels that each vertex's own equations allow; nil if all
+	drawn     []float64
+	overflows atomic.Bool
+	origins   []float64 // the Form's origin, repeated
 
 	labels          []int
 	residual, field []float64
@@ -41,27 +44,38 @@ func sized[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-// Observe sets the observation, a finite row-major N×P array.
-func (s *Solver) Observe(obs []float64) {
+// Observe sets the observation, a row-major N×P array. It reports false, and
+// Solve then fails, if that is not finite or so large that sums would overflow.
+func (s *Solver) Observe(obs []float64) bool {
 	s.y = sized(s.y, s.N*s.Q)
-	const rowsAtOnce = 512
-	p, q := s.Noise.P, s.Q
-	for len(s.origins) < min(s.N, rowsAtOnce)*q {
+	for len(s.origins) < min(s.N, noise.RowsAtOnce)*s.Q {
 		s.origins = append(s.origins, s.origin...)
 	}
-	for from := 0; from < s.N; from += rowsAtOnce {
-		to := min(from+rowsAtOnce, s.N)
-		y := s.y[from*q : to*q]
+	s.overflows.Store(false)
+	if s.N < noise.WorthSharing {
+		s.reduceRows(obs, 0, s.N)
+	} else {
+		parallel.Ranges(s.N, noise.Shares, func(from, to int) { s.reduceRows(obs, from, to) })
+	}
+	if s.Noise.Singular() {
+		s.raw = append(s.raw[:0], obs...)
+		s.findAllowed()
+	}
+	return !s.overflows.Load()
+}
+
+func (s *Solver) reduceRows(obs []float64, from, end int) {
+	for p := s.Noise.P; from < end; from += noise.RowsAtOnce {
+		to := min(from+noise.RowsAtOnce, end)
+		y := s.y[from*s.Q : to*s.Q]
 		if s.joint() {
 			copy(y, obs[from*p:])
 		} else {
 			noise.MapRows(y, obs[from*p:to*p], s.reducer, p)
 		}
-		floats.Sub(y, s.origins[:len(y)])
-	}
-	if s.Noise.Singular() {
-		s.raw = append(s.raw[:0], obs...)
-		s.findAllowed()
+		if floats.Sub(y, s.origins[:len(y)]); !(floats.Dot(y, y)*slices.Min(s.metric) <= MaxSquare) {
+			s.overflows.Store(true)
+		}
 	}
 }
 
@@ -110,38 +124,19 @@ func (s *Solver) Draw(rng *rand.Rand) {
 func (s *Solver) Plant(truth []int, amplitude float64) {
 	if s.drawsReduced() {
 		s.y = sized(s.y, s.N*s.Q)
-		AddCenters(s.y, amplitude, s.drawn, 1, s.Centers, truth)
+		s.overflows.Store(false)
+		noise.AddCenters(s.y, amplitude, s.drawn, 1, s.Centers, truth)
 		return
 	}
 	s.raw = sized(s.raw, len(s.drawn))
-	AddCenters(s.raw, amplitude, s.drawn, 1, s.original, truth)
+	noise.AddCenters(s.raw, amplitude, s.drawn, 1, s.original, truth)
 	s.Observe(s.raw)
-}
-
-// AddCenters sets each row of dst to α times that of x plus β times the centre of the row's label.
-func AddCenters(dst []float64, alpha float64, x []float64, beta float64, centers []float64, labels []int) {
-	switch q := len(x) / len(labels); q {
-	case 1:
-		for j, a := range labels {
-			dst[j] = alpha*x[j] + beta*centers[a]
-		}
-	case 2:
-		for j, a := range labels {
-			dst[2*j], dst[2*j+1] = alpha*x[2*j]+beta*centers[2*a], alpha*x[2*j+1]+beta*centers[2*a+1]
-		}
-	default:
-		for j, a := range labels {
-			for c, m := range centers[a*q:][:q] {
-				dst[j*q+c] = alpha*x[j*q+c] + beta*m
-			}
-		}
-	}
 }
 
 // Field returns the precision times the residual of labels, an N×Q array in the Form's coordinates.
 func (s *Solver) Field(labels []int) []float64 {
 	s.residual, s.field = sized(s.residual, len(s.y)), sized(s.field, len(s.y))
-	AddCenters(s.residual, 1, s.y, -1, s.Centers, labels)
+	noise.AddCenters(s.residual, 1, s.y, -1, s.Centers, labels)
 	s.Noise.Rows.Solve(s.field, s.residual, s.columns())
 	return s.field
 }
@@ -166,7 +161,7 @@ func (s *Solver) Misfit(labels []int) noise.Misfit {
 		return noise.Misfit{}
 	}
 	s.residual = sized(s.residual, len(s.raw))
-	AddCenters(s.residual, 0, s.raw, 1, s.original, labels)
+	noise.AddCenters(s.residual, 0, s.raw, 1, s.original, labels)
 	return s.Noise.Misfit(s.raw, s.residual)
 }
 
@@ -251,10 +246,9 @@ func (s *Solver) Nearest() []int {
 		}
 		return s.labels
 	}
-	const rowsAtOnce = 256
-	s.table = sized(s.table, rowsAtOnce*s.K)
-	for first := 0; first < s.N; first += rowsAtOnce {
-		labels := s.labels[first:min(first+rowsAtOnce, s.N)]
+	s.table = sized(s.table, noise.RowsAtOnce*s.K)
+	for first := 0; first < s.N; first += noise.RowsAtOnce {
+		labels := s.labels[first:min(first+noise.RowsAtOnce, s.N)]
 		s.fillDistances(s.table[:len(labels)*s.K], first)
 		for j := range labels {
 			labels[j] = argmin(s.table[j*s.K : (j+1)*s.K])

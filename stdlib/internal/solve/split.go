@@ -123,13 +123,7 @@ type unionFind struct {
 	count  int
 }
 
-func newUnionFind(n int) *unionFind {
-	u := &unionFind{make([]int32, n), n}
-	for j := range u.parent {
-		u.parent[j] = int32(j)
-	}
-	return u
-}
+func newUnionFind(n int) *unionFind { return &unionFind{counting(n), n} }
 
 func (u *unionFind) find(j int32) int32 {
 	for u.parent[j] != j {

@@ -58,7 +58,7 @@ func (t *transport) solve(ctx context.Context, labels []int, cost []float64, siz
 	t.queues, t.distance = sized(t.queues, k*k), sized(t.distance, k)
 	t.previous, t.settled = sized(t.previous, k), sized(t.settled, k)
 	for left := t.surplus(); left > 0; left-- {
-		if left%256 == 0 && ctx.Err() != nil || !t.augment() {
+		if left%16 == 0 && ctx.Err() != nil || !t.augment() {
 			return false
 		}
 	}

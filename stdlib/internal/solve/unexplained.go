@@ -24,8 +24,12 @@ func (e *Unexplained) Error() string {
 		labeling = "labeling with the known sizes"
 	}
 	if e.Proved {
-		return fmt.Sprintf("no %s can explain the observation: each leaves a residual outside the support of the singular covariance (the smallest residual found is %.3g)",
-			labeling, e.Residual)
+		hint := ""
+		if e.Residual < 1e-3 {
+			hint = "; if the observation was rounded, add the rounding's variance to the covariance"
+		}
+		return fmt.Sprintf("no %s can explain the observation: each leaves a residual outside the support of the singular covariance (the smallest residual found is %.3g)%s",
+			labeling, e.Residual, hint)
 	}
 	return fmt.Sprintf("found no %s that explains the observation before the budget ran out (the smallest residual found is %.3g); "+
 		"the null space of the covariance poses a subset-sum problem, and a larger budget may find one", labeling, e.Residual)

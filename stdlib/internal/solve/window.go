@@ -37,7 +37,7 @@ func (s *search) sweepWithin(p *problem, states int) (outcome, bool) {
 	return outcome{}, false
 }
 
-func (p *problem) ownOrder() []int32 { return newUnionFind(p.len()).parent }
+func (p *problem) ownOrder() []int32 { return counting(p.len()) }
 
 // breadthFirstOrder starts from a far end of a connected problem.
 func (p *problem) breadthFirstOrder() []int32 {
