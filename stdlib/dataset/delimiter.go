@@ -121,10 +121,17 @@ func chooseDelimiter(text string, s settings) (sample, error) {
 		return spaces, nil // columns lined up with both tabs and spaces
 	case commas.run() > 0:
 		return commasOrSpaces(commas, spaces, best, s)
+	case spaces.isOneNamedColumn():
 	case spaces.run() > 0 && (spaces.anyCell(isNumber) || spaces.run() == len(spaces.records)):
 		return spaces, nil
 	}
 	return best, cmp.Or(tooWide, commas.tooWide, spaces.tooWide) // one column
+}
+
+// isOneNamedColumn reports whether one word stands over cells such as "Room 12".
+func (s sample) isOneNamedColumn() bool {
+	return s.width == 2 && isLoneCell(s.records[0]) && !s.hasNames() &&
+		s.anyCell(func(cell string) bool { return !isNumber(cell) && !isMissing(cell) })
 }
 
 // regular reports whether all rows have the usual width, once one has.

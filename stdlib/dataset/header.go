@@ -119,9 +119,7 @@ func (h headerSearch) find() (first record, named bool, err error) {
 	names := h.nameRows(above)
 	switch {
 	case len(names) > 1 && h.header == nil && h.skipLines == nil:
-		a, b := names[0].line, names[1].line
-		return first, false, fmt.Errorf("lines %d and %d could each hold the column names: use dataset.WithSkipLines(%d) if the first is a title, "+
-			"dataset.WithoutLines(%d) if the second holds units, or dataset.WithHeader(true) if it is data", a, b, b-1, b)
+		return first, false, h.twoHeaders(names[0], names[1])
 	case len(names) > 0:
 		return names[0], true, h.checkNothingLost(names[0])
 	case data > 0 && h.isShortHeader(above[data-1]):
@@ -137,6 +135,13 @@ func (h headerSearch) find() (first record, named bool, err error) {
 	}
 	named, err = h.holdsNames(h.records[data], h.records[data+1:])
 	return h.records[data], named, err
+}
+
+func (h headerSearch) twoHeaders(upper, lower record) error {
+	j := slices.Index(h.numeric, true)
+	return fmt.Errorf("lines %d and %d could each hold the column names, since row 1 of column %q would hold %q, which is not a number: "+
+		"use dataset.WithSkipLines(%d) if the first is a title, dataset.WithoutLines(%d) if the second holds units, or dataset.WithHeader(true) if it is data",
+		upper.line, lower.line, shorten(upper.cells[j]), shorten(lower.cells[j]), lower.line-1, lower.line)
 }
 
 // firstData returns the index of the first full row with a number or, if there is none, the first full row.

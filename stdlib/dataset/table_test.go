@@ -198,6 +198,7 @@ func TestBrokenTables(t *testing.T) {
 		"x\n1\n\"\"\n2":             `row 2 (line 3)`,
 		"x,y\n1,2\n#N/A,4\n":        `row 2 (line 3), column "x"`,
 		"x,y\n1,abc\n3,4\n":         `row 1 (line 2), column "y" holds "abc"`,
+		"x\nabc\n3\n":               `row 1 of column "x" would hold "abc"`,
 		"x,y\n1,2\n3,Inf\n":         "not a finite number",
 		"x,y\n1,2\n3,1e999\n":       "not a finite number",
 		"x,y\n1,2\n3,0x10\n":        "not a finite number",
@@ -218,6 +219,12 @@ func TestLargeFileIsRefusedUnread(t *testing.T) {
 	}
 	_, err := dataset.ReadTable(path)
 	expectError(t, err, "limit of 1024 MiB")
+}
+
+func TestOneColumnOfTextKeepsItsSpaces(t *testing.T) {
+	if got, err := tableOf(t, "place\nRoom 12\nRoom 13\n").Strings("place"); !slices.Equal(got, []string{"Room 12", "Room 13"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
 }
 
 func TestColumnLookup(t *testing.T) {

@@ -75,7 +75,7 @@ func Run(ctx context.Context, problem Problem) (*Result, error) {
 		}
 	}
 	if f.Sizes != nil {
-		if s.labels, err = f.label(ctx, f.viewOf(s), f.Sizes, nil); err != nil {
+		if s.labels, err = f.label(ctx, f.viewOf(s), f.Sizes, s.labels); err != nil {
 			return nil, err
 		}
 	}

@@ -19,7 +19,11 @@ func (f *fitter) rand(stream int) *rand.Rand { return rand.New(rand.NewPCG(f.See
 
 // bestStart runs the starts side by side.
 func (f *fitter) bestStart(ctx context.Context, data points) (*state, error) {
-	task := progress.Start(ctx, "Fitting", f.Starts)
+	total := f.Starts
+	if data.x.RawMatrix().Rows <= blockRows {
+		total = 0 // a task of unknown length is shown only if it turns out slow
+	}
+	task := progress.Start(ctx, "Fitting", total)
 	defer task.Finish()
 	states, errs := make([]*state, f.Starts), make([]error, f.Starts)
 	parallel.For(f.Starts, func(i int) {
