@@ -46,6 +46,7 @@ func (l *linker) loadAs(fn *ssa.Function, signature string) (compiled, error) {
 	if typekey.Layout(fn.Signature) != signature {
 		return compiled{}, errOtherType
 	}
+	l.nameLocalTypes(fn)
 	return compiled{l.load(fn), l.unit.Dependencies}, nil
 }
 

@@ -21,7 +21,11 @@ func (l *lowering) memory(instruction ssa.Instruction) bool {
 		}
 		l.access("%s = %s", l.define(i), l.place(i.X))
 	case *ssa.Store:
-		l.access("%s = %s", l.place(i.Addr), l.use(i.Val))
+		if isBlankField(i.Addr) { // it stays zero, whatever a literal gives it
+			l.access("%s = %s", l.place(i.Addr), l.zero(l.use(i.Val).typ))
+		} else {
+			l.access("%s = %s", l.place(i.Addr), l.use(i.Val))
+		}
 	case *table:
 		l.fill(i)
 	case *ssa.FieldAddr, *ssa.IndexAddr:
@@ -32,6 +36,11 @@ func (l *lowering) memory(instruction ssa.Instruction) bool {
 		return false
 	}
 	return true
+}
+
+func isBlankField(address ssa.Value) bool {
+	field, ok := address.(*ssa.FieldAddr)
+	return ok && pointee(field.X).Underlying().(*types.Struct).Field(field.Field).Name() == "_"
 }
 
 // place is a variable: an expression, or what the expression points to.

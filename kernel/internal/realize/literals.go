@@ -3,6 +3,7 @@ package realize
 import (
 	"fmt"
 	"go/types"
+	"iter"
 	"reflect"
 	"slices"
 	"strconv"
@@ -63,9 +64,10 @@ func (r *Types) interfaceLiteral(t *types.Interface) reflect.Type {
 }
 
 // typeArguments spells the brackets of an instance's name as the compiler does.
-func (r *Types) typeArguments(t *types.Named) string {
+// Arguments writes type arguments as they stand in the name of an instance.
+func (r *Types) Arguments(args iter.Seq[types.Type]) string {
 	var texts []string
-	for arg := range t.TypeArgs().Types() {
+	for arg := range args {
 		texts = append(texts, qualified(r.Of(arg)))
 	}
 	if texts == nil {
