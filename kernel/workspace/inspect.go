@@ -39,9 +39,10 @@ func (w *Workspace) answer(subject string) error {
 			help = assist.PackageHelp(n, path)
 		}
 		// The first part of a.b.c that is unknown may be misspelt.
-		for end := 0; help == "" && hint == "" && end <= len(subject); end++ {
+		for end := 0; help == "" && end <= len(subject); end++ {
 			if (end == len(subject) || subject[end] == '.') && assist.Help(n, subject[:end], end) == "" {
 				hint = didYouMean(assist.Suggestion(n, subject[:end], end))
+				break
 			}
 		}
 	})

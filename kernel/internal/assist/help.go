@@ -172,5 +172,6 @@ func (m manual) ownDoc(obj types.Object) string {
 
 func reflow(doc string) string {
 	printer := comment.Printer{TextCodePrefix: "    "}
-	return strings.TrimRight(string(printer.Text(new(comment.Parser).Parse(doc))), "\n")
+	parser := comment.Parser{LookupSym: func(string, string) bool { return true }} // so [Name] loses its brackets
+	return strings.TrimRight(string(printer.Text(parser.Parse(doc))), "\n")
 }
