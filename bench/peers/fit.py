@@ -1,8 +1,7 @@
 """A Gaussian mixture with one covariance for all groups."""
 
-from sklearn.mixture import GaussianMixture
-
 from harness import Inputs, Work
+from sklearn.mixture import GaussianMixture
 
 GROUPS = 5
 STARTS = 10

@@ -100,6 +100,9 @@ func newChoice(rows []candidate, note string) *Choice {
 	if note != "" {
 		c.table.Notes = append(c.table.Notes, note)
 	}
+	if slices.ContainsFunc(rows, func(row candidate) bool { return row.reason != fitting.Accepted }) {
+		c.table.Notes = append(c.table.Notes, "Where the noise is independent, the family was set aside; Fit says why.")
+	}
 	if c.K == len(rows) {
 		c.table.Notes = append(c.table.Notes, "That is the largest k tried, so a larger one may be lower still.")
 	}

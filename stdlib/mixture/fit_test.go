@@ -415,6 +415,7 @@ func TestFitErrors(t *testing.T) {
 		"only 2 distinct":      {obs, 3, nil},
 		"all rows of obs":      {mat.NewDense(6, 2, nil), 2, nil},
 		"rescale":              {mat.NewDense(4, 1, []float64{1e308, -1e308, 0, 1}), 2, nil},
+		"too far":              {obs, 2, options{mixture.WithFixedCenters(plusMinus(1e200))}},
 		"starts is 0":          {obs, 2, options{mixture.WithStarts(0)}},
 		"two families":         {obs, 2, options{mixture.WithAR1(), mixture.WithLattice(2, 3)}},
 		"lattice is 2×2":       {obs, 2, options{mixture.WithLattice(2, 2)}},

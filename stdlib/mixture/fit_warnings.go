@@ -44,7 +44,7 @@ func (job *fitJob) warnings(r *fitting.Result) []string {
 	warnings.addIf(r.Constant != nil, "Left out of the fit as constant: column %s.", abridge(r.Constant, "%d"))
 	warnings.addIf(r.Collinear != nil, "Left out of the fit as following from earlier columns: column %s.", abridge(r.Collinear, "%d"))
 	warnings.addIf(r.Flat, "The groups have no spread in some direction, so the separation and the likelihood mean little. "+
-		"A column with few distinct values, or repeated rows, can decide the labels alone.")
+		"A column with few distinct values, repeated rows, or a gross outlier can decide the labels alone.")
 	warnings.addIf(r.Within != nil && n < rowsPerDimension*(r.Rank+k),
 		"%d rows are few for %d columns and %d groups: so few can be split cleanly even if they hold no groups.", n, r.Rank, k)
 	warnings.addIf(!r.Converged, "The estimates were still moving when the search stopped, as they do where groups overlap heavily.")

@@ -21,7 +21,7 @@ import (
 // themselves would find well-separated groups in pure noise.
 func (f *fitter) fitDependent(ctx context.Context, independent *state) (*state, error) {
 	const trialRounds, maxRounds = 4, 100
-	task := progress.Start(ctx, "Fitting "+f.Family.Name, 0)
+	task := progress.Start(ctx, "Rounds of the "+f.Family.Name+" fit", 0)
 	defer task.Finish()
 	ctx = progress.Mute(ctx)
 

@@ -147,7 +147,7 @@ func Lattice(rows, cols int) *Family {
 func Fixed(rows noise.Factor) *Family {
 	same := func(theta []float64) []float64 { return theta }
 	return &Family{
-		Name: "centres", natural: same, strengthen: same, neighbours: successive(rows.Order()),
+		Name: "known-noise", natural: same, strengthen: same, neighbours: successive(rows.Order()),
 		exactly: func(context.Context, []float64) (noise.Factor, error) { return rows, nil },
 	}
 }

@@ -71,7 +71,8 @@ func TestTiltedMLEIsTheLikeliestLabelingByEnumeration(t *testing.T) {
 func TestSearchFindsTheTopOfARidge(t *testing.T) {
 	family := &Family{low: []float64{-5, -5}, high: []float64{5, 5}, origin: []float64{0, 0}, resolution: 1.0 / 64}
 	theta, err := family.search(nil, func(x []float64) (float64, error) {
-		return -10*math.Pow(x[0]+x[1]-1.2, 2) - math.Pow(x[0]-3.3, 2), nil
+		across, along := x[0]+x[1]-1.2, x[0]-3.3
+		return -10*across*across - along*along, nil
 	})
 	if err != nil || !floats.EqualApprox(theta, []float64{3.3, -2.1}, 0.02) {
 		t.Errorf("got %v, %v", theta, err)
