@@ -3,7 +3,6 @@ package mixture
 import (
 	"fmt"
 	"math"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -99,18 +98,17 @@ func (m *Model) Draw(rng *rand.Rand, options ...DrawOption) (truth []int, obs *m
 // instance is one draw at a time, in memory that is reused for the next.
 type instance struct {
 	drawing
-	solver *solve.Solver
-	scout  *solve.Scout // made when first needed
-	sizes  []int
-	ends   []int // scratch for shuffling
-	truth  []int
-	scales []float64
+	solver   *solve.Solver
+	scout    *solve.Scout // made when first needed
+	shuffler *shuffler    // nil for a fixed truth
+	truth    []int
+	scales   []float64
 }
 
 func (m *Model) newInstance(d drawing) *instance {
 	in := &instance{drawing: d, solver: m.form.NewSolver(), truth: slices.Clone(d.truth)}
 	if d.truth == nil {
-		in.sizes, in.ends, in.truth = truthSizes(m.N(), m.K(), m.sizes), make([]int, m.K()), make([]int, m.N())
+		in.shuffler, in.truth = newShuffler(truthSizes(m.N(), m.K(), m.sizes), m.N()), make([]int, m.N())
 	}
 	if d.scale != nil {
 		in.scales = make([]float64, m.N())
@@ -119,42 +117,13 @@ func (m *Model) newInstance(d drawing) *instance {
 }
 
 func (in *instance) draw(rng *rand.Rand) {
-	if in.sizes != nil {
-		in.shuffle(rng)
+	if in.shuffler != nil {
+		in.shuffler.shuffle(in.truth, rng)
 	}
 	for j := range in.scales {
 		in.scales[j] = in.scale(rng)
 	}
 	in.solver.DrawScaled(rng, in.scales)
-}
-
-// shuffle draws the labels from an urn without replacement. Unlike swapping, that
-// writes memory in order and has no branch to mispredict.
-func (in *instance) shuffle(rng *rand.Rand) {
-	ends, total := in.ends[:len(in.ends)-1], 0
-	for a := range ends {
-		total += in.sizes[a]
-		ends[a] = total
-	}
-	truth, first, others := in.truth, ends[0], ends[1:]
-	drawsPerWord := max(1, 32/bits.Len(uint(len(truth))))
-	var word, ball uint64
-	for j, left := 0, 0; j < len(truth); j, left = j+1, left-1 {
-		if left == 0 {
-			word, left = rng.Uint64(), drawsPerWord
-		}
-		// What the product leaves is still uniform, to one part in 2³².
-		ball, word = bits.Mul64(word, uint64(len(truth)-j))
-		before := (int(ball) - first) >> 63 // −1 if the ball lies before this end
-		label := len(ends) + before
-		first += before
-		for a, end := range others {
-			before = (int(ball) - end) >> 63
-			others[a] += before
-			label += before
-		}
-		truth[j] = label
-	}
 }
 
 // observe returns the draw as an observation of m, the instance's model at any separation.

@@ -85,7 +85,9 @@ func (s *Solver) direct(ctx context.Context) (Result, bool) {
 }
 
 func (s *Solver) transported(ctx context.Context) Result {
-	s.transport.solve(ctx, s.labels, s.distances(), s.Sizes)
+	if !s.selectTwo() {
+		s.transport.solve(ctx, s.labels, s.distances(), s.Sizes)
+	}
 	return proved(s.labels, methodNames[transportation])
 }
 

@@ -29,6 +29,7 @@ type Solver struct {
 	table           []float64 // N×K
 	changes         []float64
 	transport       transport
+	closest         queue
 	sorter          sorter
 	chain           chain
 }
