@@ -50,8 +50,12 @@ func (c *Chain) LogDet() float64 { return float64(c.n-1) * math.Log(c.innovation
 // Color implements Factor.
 func (c *Chain) Color(x []float64, cols int) {
 	step := math.Sqrt(c.innovation)
-	for at := cols; at < len(x); at++ {
-		x[at] = c.Phi*x[at-cols] + step*x[at]
+	for column := range cols {
+		phi, last := c.Phi, x[column] // in registers, as each step waits for the one before
+		for at := column + cols; at < len(x); at += cols {
+			last = phi*last + step*x[at]
+			x[at] = last
+		}
 	}
 }
 
