@@ -3,6 +3,8 @@ package noise
 import (
 	"fmt"
 	"math"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Groups has ones on its diagonal, Rho between two vertices of one group, and
@@ -135,6 +137,13 @@ func (g *Groups) apply(f func(float64) float64, dst, x []float64, cols int) {
 	forDeviations := unlessZero(f, 1-g.Rho)
 	for _, members := range g.Members {
 		forMean := unlessZero(f, g.MeanVariance(len(members)))
+		if len(members) == len(x) { // one group and one column need no indices
+			mean := floats.Sum(x) / float64(len(x))
+			for at, entry := range x {
+				dst[at] = forDeviations*(entry-mean) + forMean*mean
+			}
+			return
+		}
 		for c := range cols {
 			mean := 0.0
 			for _, j := range members {

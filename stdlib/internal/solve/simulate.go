@@ -115,7 +115,7 @@ func (s *Solver) NewScout() *Scout {
 }
 
 // Amplitude returns one beyond which a feasible single change or swap beats the
-// truth, or +Inf if it finds none. It replaces the solver's observation.
+// truth, or +Inf if it finds none. It may replace the solver's observation.
 func (c *Scout) Amplitude(truth []int) float64 {
 	c.findStrongest(truth)
 	s, ratio := c.solver, 0.0
@@ -137,13 +137,23 @@ func (c *Scout) Amplitude(truth []int) float64 {
 	return 1 / ratio
 }
 
+// drawnField returns the precision times the drawn noise, in the Form's coordinates.
+func (s *Solver) drawnField(truth []int) []float64 {
+	if !s.drawsReduced() {
+		s.Plant(truth, 1)
+		return s.Field(truth)
+	}
+	s.field = sized(s.field, len(s.drawn))
+	s.Noise.Rows.Solve(s.field, s.drawn, s.Q)
+	return s.field
+}
+
 func (c *Scout) findStrongest(truth []int) {
 	s := c.solver
 	for at := range c.strongest {
 		c.strongest[at] = threat{vertex: -1, ratio: math.Inf(-1)}
 	}
-	s.Plant(truth, 1)
-	field, k, q := s.Field(truth), s.K, s.Q
+	field, centers, k, q := s.drawnField(truth), s.Centers, s.K, s.Q
 	for step := 1; step < k; step++ {
 		for j, a := range truth {
 			b := a + step
@@ -151,8 +161,12 @@ func (c *Scout) findStrongest(truth []int) {
 				b -= k
 			}
 			pull, length := 0.0, c.lengths[a*k+b]
-			for r := range q {
-				pull += 2 * (s.Centers[b*q+r] - s.Centers[a*q+r]) * field[j*q+r]
+			if q == 1 {
+				pull = 2 * (centers[b] - centers[a]) * field[j]
+			} else {
+				for r := range q {
+					pull += 2 * (centers[b*q+r] - centers[a*q+r]) * field[j*q+r]
+				}
 			}
 			if c.diagonal != nil {
 				length *= c.diagonal[j]

@@ -29,14 +29,7 @@ func (s *sorter) solve(labels []int, y []float64, members []int32, delta, ratio 
 	s.delta, s.ratio = delta, ratio
 	s.fill(y, members)
 	first, last, before := s.candidates()
-	s.inside = s.inside[:0]
-	for _, j := range members {
-		at := s.bucketOf(y[j])
-		labels[j] = int(uint(at-first) >> 63)
-		if uint(at-first) <= uint(last-first) {
-			s.inside = append(s.inside, entry{y[j], j})
-		}
-	}
+	s.split(labels, y, members, first, last)
 	slices.SortFunc(s.inside, func(a, b entry) int { return cmp.Compare(b.key, a.key) })
 	taken, least := 0, s.objective(before)
 	for at, e := range s.inside {
@@ -50,19 +43,30 @@ func (s *sorter) solve(labels []int, y []float64, members []int32, delta, ratio 
 	}
 }
 
+// split labels the vertices outside the buckets from first to last, and collects those inside.
+func (s *sorter) split(labels []int, y []float64, members []int32, first, last int) {
+	s.inside = sized(s.inside, len(members))
+	inside, count, top, scale := s.inside, 0, s.top, s.scale
+	for _, j := range members {
+		past := uint(int((top-y[j])*scale) - first)
+		if labels[j] = int(past >> 63); past <= uint(last-first) {
+			inside[count] = entry{y[j], j}
+			count++
+		}
+	}
+	s.inside = inside[:count]
+}
+
 // objective returns the objective, less a constant, when the given vertices have label 1.
 func (s *sorter) objective(taken bucket) float64 {
 	moved := s.delta * float64(taken.count)
 	return s.delta*(moved-2*taken.sum) + s.ratio*moved*(moved-2*s.total)
 }
 
-func (s *sorter) bucketOf(y float64) int { return int((s.top - y) * s.scale) }
-
 func (s *sorter) fill(y []float64, members []int32) {
-	top, bottom, total := math.Inf(-1), math.Inf(1), 0.0
+	top, bottom := math.Inf(-1), math.Inf(1)
 	for _, j := range members {
 		value := y[j]
-		total += value
 		if value > top {
 			top = value
 		}
@@ -70,16 +74,21 @@ func (s *sorter) fill(y []float64, members []int32) {
 			bottom = value
 		}
 	}
-	s.buckets = sized(s.buckets, min(2048, len(members)/16)+1)
+	s.buckets = sized(s.buckets, min(2048, len(members)/64)+1)
 	clear(s.buckets)
-	s.top, s.total, s.scale = top, total, 0
+	s.top, s.total, s.scale = top, 0, 0
 	if top-bottom > 1e-100 {
 		s.scale = (float64(len(s.buckets)) - 0.5) / (top - bottom)
 	}
+	buckets, scale := s.buckets, s.scale
 	for _, j := range members {
-		b := &s.buckets[s.bucketOf(y[j])]
+		value := y[j]
+		b := &buckets[int((top-value)*scale)]
 		b.count++
-		b.sum += y[j]
+		b.sum += value
+	}
+	for _, b := range buckets {
+		s.total += b.sum
 	}
 }
 
