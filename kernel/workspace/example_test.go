@@ -31,7 +31,7 @@ func Example() {
 		`survey.Add(inches(75))`,
 		`mean := stat.Mean(survey.Heights, nil)`,
 		`strings.ToUpper(survey.Title)`,
-		`survey.Hieghts = nil`,
+		`survey.Heigts = nil`,
 	} {
 		result, err := w.Execute(context.Background(), workspace.Cell{Code: code})
 		fmt.Println(result.Values, err)
@@ -42,6 +42,6 @@ func Example() {
 	// [] <nil>
 	// [] <nil>
 	// [PILOT] <nil>
-	// [] cell:1:8: survey.Hieghts undefined (type *workspace_test.Survey has no field or method Hieghts); did you mean Heights?
+	// [] cell:1:8: survey.Heigts undefined (type *workspace_test.Survey has no field or method Heigts); did you mean Heights?
 	// [170 190.5] 180.25
 }

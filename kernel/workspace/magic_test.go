@@ -107,7 +107,7 @@ func (s Station) Join(with ...string) string { return strings.Join(with, s.Title
 
 func TestDefine(t *testing.T) {
 	n := newNotebook(t)
-	station := &Station{Survey: Survey{Title: "-"}, Level: 2, Data: mat.NewDense(1, 2, []float64{3, 4})}
+	station := &Station{Survey: Survey{Title: "-"}, Level: 2, secret: struct{ n int }{1}, Data: mat.NewDense(1, 2, []float64{3, 4})}
 	err := errors.Join(n.Define("station", station), n.Define("limit", 3), n.Define("apply", func(s scaler) float64 { return s.Scale(10) }))
 	if err != nil {
 		t.Fatal(err)

@@ -145,7 +145,7 @@ func freeNames(node ast.Node) (names []*ast.Ident) {
 				return true
 			}
 		}
-		if name.Obj == nil || name.Obj.Pos() < node.Pos() || name.Obj.Pos() >= node.End() { //nolint:staticcheck // enough without types
+		if name.Obj == nil || name.Obj.Pos() < node.Pos() || name.Obj.Pos() >= node.End() { // enough without types
 			names = append(names, name)
 		}
 		return true

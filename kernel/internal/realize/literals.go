@@ -1,9 +1,7 @@
 package realize
 
 import (
-	"fmt"
 	"go/types"
-	"iter"
 	"reflect"
 	"slices"
 	"strconv"
@@ -64,31 +62,3 @@ func (r *Types) interfaceLiteral(t *types.Interface) reflect.Type {
 }
 
 // typeArguments spells the brackets of an instance's name as the compiler does.
-// Arguments writes type arguments as they stand in the name of an instance.
-func (r *Types) Arguments(args iter.Seq[types.Type]) string {
-	var texts []string
-	for arg := range args {
-		texts = append(texts, qualified(r.Of(arg)))
-	}
-	if texts == nil {
-		return ""
-	}
-	return "[" + strings.Join(texts, ",") + "]"
-}
-
-// qualified is t.String with whole import paths.
-func qualified(t reflect.Type) string {
-	switch {
-	case t.Name() != "" && t.PkgPath() != "":
-		return t.PkgPath() + "." + t.Name()
-	case t.Kind() == reflect.Pointer:
-		return "*" + qualified(t.Elem())
-	case t.Kind() == reflect.Slice:
-		return "[]" + qualified(t.Elem())
-	case t.Kind() == reflect.Array:
-		return fmt.Sprintf("[%d]%s", t.Len(), qualified(t.Elem()))
-	case t.Kind() == reflect.Map:
-		return "map[" + qualified(t.Key()) + "]" + qualified(t.Elem())
-	}
-	return t.String()
-}

@@ -12,9 +12,9 @@ func Compare[T cmp.Ordered](x, y T) int {
 		return 1
 	case x == y:
 		return 0
-	case x == x: //nolint:staticcheck // false for NaN
+	case x == x: // false for NaN
 		return 1
-	case y == y: //nolint:staticcheck // false for NaN
+	case y == y: // false for NaN
 		return -1
 	}
 	return 0
@@ -22,7 +22,7 @@ func Compare[T cmp.Ordered](x, y T) int {
 
 // Less reports whether x comes before y, with NaN below every number.
 func Less[T cmp.Ordered](x, y T) bool {
-	return x < y || x != x && y == y //nolint:staticcheck // tests for NaN
+	return x < y || x != x && y == y // tests for NaN
 }
 
 // Or returns the first value that is not zero, or else zero.
