@@ -12,6 +12,10 @@ from playwright.sync_api import expect, sync_playwright
 from support import FIRST_TUTORIAL, PATIENCE, eventually, read_notebook
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SETTINGS = {
+    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},  # cells out of view are in the page too
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
+}
 
 
 @pytest.fixture
@@ -25,11 +29,10 @@ def lab(tutorials, tmp_path):
 
     overrides = tmp_path / "settings" / "overrides.json"
     overrides.parent.mkdir()
-    overrides.write_text(json.dumps({"@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"}}))
+    overrides.write_text(json.dumps(SETTINGS))
     runtime, token = tmp_path / "runtime", secrets.token_hex()
     command = ["jupyter-lab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
     command += [f"--LabApp.app_settings_dir={overrides.parent}", "--LabApp.extension_manager=readonly"]
-    command += ["--LabApp.news_url=", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     environment = os.environ | {"JUPYTER_RUNTIME_DIR": str(runtime), "JUPYTER_TOKEN": token}
     with subprocess.Popen(command, cwd=tutorials, env=environment) as server:
         try:
@@ -59,16 +62,16 @@ def choose(page, menu, item):
 
 
 def type_in_new_cell(page, text):
+    cells = page.locator(".jp-CodeCell")
+    cell = cells.nth(cells.count())
     page.locator(".jp-Notebook-footer").click()
-    cell = page.locator(".jp-CodeCell").last
     cell.locator(".cm-content").click()
     page.keyboard.insert_text(text)
     return cell
 
 
 def test_a_first_session(page):
-    idle = page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-    expect(idle).to_be_visible()
+    expect(page.get_by_text("Go (planted) | Idle")).to_be_visible()
     choose(page, "Run", "Run All Cells")
     expect(page.locator(".jp-OutputArea progress").first).to_be_attached()
     chart = page.locator(".jp-OutputArea img").first

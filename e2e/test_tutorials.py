@@ -10,21 +10,20 @@ GO_BLOCK = re.compile(r"^```go\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if GO_BLOCK.search(page.read_text())]
 
 
-def kinds(notebook):
-    return [[output.output_type for output in cell.get("outputs", [])] for cell in notebook.cells]
+def kinds_of_output(notebook):
+    """Leaves out displays, because whether a progress bar appears depends on the machine's speed."""
+    return [
+        [output.output_type for output in cell.get("outputs", []) if output.output_type != "display_data"]
+        for cell in notebook.cells
+    ]
 
 
 @pytest.mark.parametrize("name", TUTORIALS)
-def test_nbclient_gives_the_outputs_that_are_stored(tutorials, name):
+def test_nbclient_gives_the_kinds_of_output_that_are_stored(tutorials, name):
     stored, fresh = read_notebook(tutorials / name), read_notebook(tutorials / name)
     nbclient.NotebookClient(fresh, coalesce_streams=True, resources={"metadata": {"path": tutorials}}).execute()
     assert has_chart(stored)
-    assert without_progress(fresh) == without_progress(stored)
-
-
-def without_progress(notebook):
-    """The kinds of output of each cell. Whether a progress bar appears depends on the machine's speed."""
-    return [[kind for kind in cell if kind != "display_data"] for cell in kinds(notebook)]
+    assert kinds_of_output(fresh) == kinds_of_output(stored)
 
 
 def test_nbconvert_to_html(tutorials):
