@@ -57,7 +57,9 @@ func (w *Workspace) stepAt(code string, cursor int) (at magic.Step, goCode strin
 	if cursor < 0 || cursor > len(code) || len(code) > split.MaxBytes {
 		return at, "", false
 	}
-	steps := magic.Split(code, w.isNegation)
+	steps := magic.Split(code, func(upToLineEnd string) bool { // other negations declare nothing
+		return strings.LastIndexByte(upToLineEnd, '\n') < cursor && cursor <= len(upToLineEnd) && w.isNegation(upToLineEnd)
+	})
 	for i, step := range steps {
 		if step.Kind == magic.Go || cursor <= step.Start || cursor > step.End {
 			continue

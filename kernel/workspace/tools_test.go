@@ -76,6 +76,7 @@ func TestComplete(t *testing.T) {
 		"func f(sample Bird) {\n\tsamp‸\n}":                 "sample samplemv sampleuv",
 		"func (b Bird) g() { go func() { b.Eg‸":             "Eggs",
 		"defer größe.Rese‸\nx := 1":                         "Reset",
+		"!slices.Contains(floc‸":                            "flock",
 		"later().Eg‸\nfunc later() Nest { return Nest{} }":  "Eggs",
 		"switch v := any(1).(type) {\ncase Nest:\n\tv.‸\n}": "Eggs",
 		"x := undefined(\n1)\ny := Nest{}\ny.‸":             "Eggs",
