@@ -22,7 +22,7 @@ import (
 	"github.com/planted/planted/kernel/internal/symbols/std"
 )
 
-// Package is a compiled Go package that cells can use. `planted extend` generates them.
+// Package is a compiled Go package that cells can use. `planted build` generates them.
 type Package = symbols.Package
 
 // Workspace is the definitions and variables of one notebook. It runs one cell at a time.

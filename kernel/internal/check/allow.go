@@ -35,7 +35,7 @@ func kinds(nodes ...ast.Node) map[reflect.Type]bool {
 	return set
 }
 
-const compileItIn = "put that code in a package, and compile it in with `planted extend`"
+const compileItIn = "put that code in a package, and compile it in with `planted build`"
 
 var refusedImports = map[string]string{"unsafe": compileItIn, "C": "the kernel has no cgo; run the C program with os/exec"}
 

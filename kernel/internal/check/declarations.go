@@ -129,7 +129,7 @@ func (s *staging) stageImport(spec *ast.ImportSpec) {
 	}
 	pkg, err := s.notebook.Library.Import(path)
 	if err != nil || symbols.IsInternal(path) {
-		s.errorf(spec.Path, "package %s is not compiled into this kernel; `planted extend` makes a kernel with further packages", path)
+		s.errorf(spec.Path, "package %s is not compiled into this kernel; `planted build` makes a kernel with further packages", path)
 		return
 	}
 	name := pkg.Name()
