@@ -41,7 +41,7 @@ var (
 	gmlStart     = regexp.MustCompile(`^(graph\s*\[|Creator\s+"|Version\s+\S+\s+(graph\s*\[|Creator\s))`)
 	xmlStart     = regexp.MustCompile(`^<(\?xml|!|graphml|gexf)`)
 	pajekStart   = regexp.MustCompile(`(?i)^\*(network|vertices|edges|arcs)\b`)
-	foreignStart = regexp.MustCompile(`^(\{\s*"|\[\s*[\[{]|(strict\s+)?(di)?graph\s*(\S+\s*)?\{)`)
+	foreignStart = regexp.MustCompile(`^(/\*|\{\s*"|\[\s*[\[{]|(strict\s+)?(di)?graph\s*(\S+\s*)?\{)`)
 )
 
 func parseGraph(text, extension string, s settings) (*network.Graph, error) {

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/planted/planted/internal/spreadsheet"
 )
 
@@ -86,12 +88,25 @@ func (r *edgeListReader) addEdge(cells []string) error {
 	return r.readWeight(cells[r.weight])
 }
 
-// name undoes the guard that keeps a name from being a spreadsheet's formula.
+// name spells accents in one way, and undoes the guard that keeps a name from being a spreadsheet's formula.
 func (r *graphRows) name(cell string) string {
-	if r.delimiter == ' ' {
-		return cell
+	if r.delimiter != ' ' {
+		cell = spreadsheet.Unguard(cell)
 	}
-	return spreadsheet.Unguard(cell)
+	return norm.NFC.String(cell)
+}
+
+// noteLookalikes points out names that were probably meant to be one.
+func (b *graphBuilder) noteLookalikes() {
+	seen := make(map[string]string, len(b.names))
+	for _, name := range b.names {
+		key := nameKey(norm.NFKC.String(name))
+		if other, ok := seen[key]; ok {
+			b.note("Names that differ only in case, width or punctuation, such as %q and %q, are different vertices.", shorten(other), shorten(name))
+			return
+		}
+		seen[key] = name
+	}
 }
 
 var dictionaryWeight = regexp.MustCompile(`['"]weight['"]: *([^,} ]+)`)
@@ -125,6 +140,9 @@ func (r *edgeListReader) reviewFirstRow(first record) error {
 		return errors.New("it could be an edge or the numbers of vertices and edges")
 	}
 	recurs := slices.ContainsFunc(r.edges[1:], func(e [2]int32) bool { return min(e[0], e[1]) <= r.edges[0][1] })
+	if !recurs && slices.ContainsFunc(first.cells[:2], func(cell string) bool { return sourceName.MatchString(cell) || targetName.MatchString(cell) }) {
+		return errors.New("it could be an edge, or a header that names only one end")
+	}
 	// Where most names occur only once, these two are nothing special.
 	if recurs || first.hasNumber() || len(r.names) > len(r.edges)+2 || len(r.edges) < 3 {
 		return nil
@@ -173,6 +191,7 @@ func (b *graphBuilder) sortIntegerNames() {
 		if 2*len(values) > len(b.names) {
 			b.note("Most vertices are integers, but not %q, so all come in the file's order.", shorten(other))
 		}
+		b.noteLookalikes()
 		return
 	}
 	sorted := slices.Compact(slices.Sorted(slices.Values(values)))

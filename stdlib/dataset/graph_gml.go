@@ -43,7 +43,11 @@ func (b *graphBuilder) readGML(text string) error {
 	if err != nil {
 		return atLine(r.line, "%w", err)
 	}
-	b.nameBy("label")
+	if b.attributes["label"] != nil {
+		b.nameBy("label")
+	} else {
+		b.nameBy("name") // as igraph writes it
+	}
 	return nil
 }
 

@@ -3,6 +3,8 @@ package dataset
 import (
 	"fmt"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/planted/planted/stdlib/network"
 	"github.com/planted/planted/stdlib/partition"
 )
@@ -28,6 +30,9 @@ func ReadVertexLabels(path string, g *network.Graph, options ...Option) ([]int, 
 }
 
 func parseVertexLabels(text string, names []string, s settings) ([]string, error) {
+	for v, name := range names {
+		names[v] = norm.NFC.String(name)
+	}
 	if name, repeats := firstRepeat(names); repeats {
 		return nil, fmt.Errorf("several vertices are named %q, so rows cannot be matched to them", shorten(name))
 	}

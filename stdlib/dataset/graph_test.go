@@ -56,6 +56,9 @@ var graphFiles = []struct {
 	{text: "who\twhom\tweight\nAnn\tBob\t1\nBob\tCy\t2\n", want: namedPath, dropped: network.Dropped{Weights: 2}},
 	{text: "node1 node2\nnode3 node4\n", want: "node1|node2|node3|node4: 0-1 2-3"},
 	{text: "\"Lee, A\",New York\nNew York,007\n007,7\n", want: "Lee, A|New York|007|7: 0-1 1-2 2-3"},
+	{text: "Jos\u00e9 a\nJose\u0301 b\n", want: "José|a|b: 0-1 0-2"},
+	{text: "source,,target\nAnn,,Bob\nBob,,Cy\n", want: namedPath},
+	{text: `graph [ node [ id 0 name "Ann" ] ]`, want: "Ann: "},
 	{text: "1 2\n3 3\n", want: "1|2|3: 0-1", dropped: network.Dropped{Loops: 1}},
 	{
 		text: "Creator \"x\"\n# note\ngraph\n[ edge [ source 7 target 5 value 2 ] node [ id 5 label \"A &amp; [B]\" graphics [ x 1 ] ]\nnode[id 7] node [ id 9 ] directed 1 ]",
@@ -103,6 +106,7 @@ var brokenGraphFiles = map[string]string{
 	"3 3\n1 2\n2 3\n1 3\n":          "line 1: it could be an edge or the numbers",
 	"user,friend\na,b\nb,c\nc,a\n":  "line 1: its names occur nowhere else",
 	"from,to\n1,2\nfrom,to\n2,3\n":  "line 3: it repeats the header",
+	"target,weight\na,1\nb,2\n":     "line 1: it could be an edge, or a header",
 	"go #go\n#go #rust\n":           "line 2: it starts with #",
 	"digraph G {\na -> b\n}":        "JSON or DOT",
 	"graph [\nnode [ id 1 ]\n":      "the [ of line 1 is closed",
@@ -157,6 +161,20 @@ func TestOptionsSettleEdgeLists(t *testing.T) {
 	} {
 		if g, err := ReadGraph(saveGraphText(t, c.text), c.option); err != nil || spellGraph(g) != c.want {
 			t.Errorf("%q: got %v, error %v", c.text, g, err)
+		}
+	}
+}
+
+func TestDoubtfulGraphsSaySo(t *testing.T) {
+	for text, want := range map[string]string{
+		"Ann Bob\nann Bob\n":   `"Ann" and "ann"`,
+		"1 2\n2 3\n3 4x\n":     `but not "4x"`,
+		"1 2\n2 5\n":           "the 3 numbers from 1 to 5",
+		"1 2 0\n2 3 -1\n":      "0 or less were kept like any other: 2",
+		"x y\na b\nb c\nc a\n": "Line 1 was read as an edge",
+	} {
+		if g, err := ReadGraph(saveGraphText(t, text)); err != nil || !strings.Contains(g.String(), want) {
+			t.Errorf("%q: got %v, error %v, want a note with %q", text, g, err, want)
 		}
 	}
 }
