@@ -18,7 +18,8 @@ import (
 
 const (
 	maxDrawnVertices = 3000
-	maxDrawnWrong    = 300 // in a sample
+	sampledVertices  = 1200 // of a larger graph, beside the wrong ones
+	sampledWrong     = 300
 	maxDrawnEdges    = 3000
 	maxPullingEdges  = 60_000
 )
@@ -96,18 +97,18 @@ func (f *Figure) addGraphSample(g *network.Graph, labels []int, wrong []bool, rn
 		}
 		return position[v]
 	}
-	edges := sampleEdges(g, (maxDrawnVertices-maxDrawnWrong)/4, rng)
+	edges := sampleEdges(g, sampledVertices/3, rng)
 	for i, e := range edges {
 		edges[i] = [2]int{show(e[0]), show(e[1])}
 	}
 	order := rng.Perm(g.Order())
 	for _, v := range order {
-		if len(shown) < maxDrawnVertices-maxDrawnWrong {
+		if len(shown) < sampledVertices {
 			show(v)
 		}
 	}
 	for _, v := range order {
-		if wrong != nil && wrong[v] && len(shown) < maxDrawnVertices {
+		if wrong != nil && wrong[v] && len(shown) < sampledVertices+sampledWrong {
 			show(v)
 		}
 	}

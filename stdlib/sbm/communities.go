@@ -20,8 +20,9 @@ const (
 
 // Communities divides g into k groups of any sizes, and is not misled by hubs.
 // The method is SCORE+ (Jin, Ke and Luo): k-means on ratios of the leading
-// eigenvectors of a regularised Laplacian. It finds groups that link alike,
-// whether to themselves or to each other, unless given [WithDirection].
+// eigenvectors of a regularised Laplacian. It finds dense groups or, where
+// that pattern is clearly stronger, groups that link to each other.
+// [WithDirection] settles which.
 //
 // Every vertex gets a label, and there are exactly k groups unless g has fewer
 // vertices than that. The groups go first to the large components, and then to

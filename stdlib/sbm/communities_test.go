@@ -54,6 +54,22 @@ func TestCommunitiesAreNotMisledByHubs(t *testing.T) {
 	}
 }
 
+func TestALatticeIsNotColouredLikeAChessboard(t *testing.T) {
+	const rows, columns = 8, 24
+	var edges [][2]int
+	for v := range rows * columns {
+		if v%rows > 0 {
+			edges = append(edges, [2]int{v - 1, v})
+		}
+		if v >= rows {
+			edges = append(edges, [2]int{v - rows, v})
+		}
+	}
+	if e := must(sbm.Communities(t.Context(), network.FromEdges(rows*columns, edges), 3, experiment.Rand(8))); e.Cut != 2*rows {
+		t.Errorf("want two straight cuts, got\n%v", e)
+	}
+}
+
 func TestIdenticalCommunitiesAreAllFound(t *testing.T) {
 	cliques, truth := union(slices.Repeat([]*network.Graph{clique(20)}, 12)...)
 	edges := cliques.EdgeList()

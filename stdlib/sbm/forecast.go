@@ -27,22 +27,28 @@ func (m *Model) Forecast() float64 {
 
 // BalancedForecast is [Model.Forecast] for an estimator that keeps the sides
 // equal, as [Bisect] and the MLE do. That errs only if a swap pays, so this is
-// the chance that the least margins of the two sides sum to more than 0, plus
-// half the chance that they sum to 0, with all margins taken as independent.
+// the chance that the least margins of the two sides sum to more than 0, with
+// all margins taken as independent and ties drawn by lot.
 func (m *Model) BalancedForecast() float64 {
+	const steps, negligible = 64, 1e-13
 	margin := m.margin()
 	// Margins are binned, symmetrically about 0, where there are too many to list.
 	width := 1 + 2*int(margin.Spread/200)
-	allAbove := func(bin int) float64 {
-		return math.Exp(float64(m.n) * math.Log1p(-margin.AtMost(bin*width+width/2)))
+	atMost := func(bin int) float64 { return margin.AtMost(bin*width + width/2) }
+	// Spreading each bin's mass evenly over it is what draws the lots.
+	allAbove := func(before, after, within float64) float64 {
+		return math.Exp(float64(m.n) * math.Log1p(-min(1, before+(after-before)*within)))
 	}
 	lowest, highest := margin.Support[0]/width-1, margin.Support[1]/width+1
-	bin := lowest + sort.Search(highest-lowest, func(i int) bool { return allAbove(lowest+i) < 1-1e-13 })
+	bin := lowest + sort.Search(highest-lowest, func(i int) bool { return float64(m.n)*atMost(lowest+i) > negligible })
 	var forecast float64
-	for atLeast := 1.0; atLeast > 1e-13 && bin <= highest; bin++ {
-		above := allAbove(bin)
-		forecast += (atLeast - above) * (allAbove(-bin) + allAbove(-bin-1)) / 2
-		atLeast = above
+	for left := 1.0; left > negligible && bin <= highest; bin++ {
+		before, after, otherBefore, otherAfter := atMost(bin-1), atMost(bin), atMost(-bin-1), atMost(-bin)
+		for step := range steps {
+			above := allAbove(before, after, float64(step+1)/steps)
+			forecast += (left - above) * allAbove(otherBefore, otherAfter, 1-(float64(step)+0.5)/steps)
+			left = above
+		}
 	}
 	return min(forecast, 1)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -15,6 +16,9 @@ import (
 
 // weakGap is the relative gap after the k-th eigenvalue below which SCORE+ uses one more vector.
 const weakGap = 0.1
+
+// clearLead is the factor by which a negative eigenvalue must outweigh the positive one that it displaces.
+const clearLead = 1.15
 
 // ridge returns what is added to every degree. SCORE+ takes a tenth of the
 // greatest degree; the cap keeps one huge hub from flattening everything else.
@@ -34,8 +38,27 @@ type score struct {
 	converged bool
 }
 
-// newScore finds enough eigenpairs for up to k groups.
+// newScore finds enough eigenpairs for up to k groups. Trees and lattices have
+// negative eigenvalues as large as their positive ones, so without a direction
+// it takes negative ones only if they clearly stand out.
 func newScore(ctx context.Context, g *csr.Graph, k int, ridge float64, direction Direction, rng *rand.Rand) (*score, error) {
+	s, err := leadingPairs(ctx, g, k, ridge, direction, rng)
+	if err != nil || direction != inferred {
+		return s, err
+	}
+	k = min(k, g.Order())
+	negative := -slices.Min(s.values[:k])
+	if negative <= 0 && s.converged {
+		return s, nil
+	}
+	dense, err := leadingPairs(ctx, g, k, ridge, Assortative, rng)
+	if err != nil || negative < clearLead*dense.values[k-1] {
+		return dense, err
+	}
+	return s, nil
+}
+
+func leadingPairs(ctx context.Context, g *csr.Graph, k int, ridge float64, direction Direction, rng *rand.Rand) (*score, error) {
 	n := g.Order()
 	scale, scaled := make([]float64, n), make([]float64, n)
 	for v := range scale {
@@ -60,7 +83,8 @@ func newScore(ctx context.Context, g *csr.Graph, k int, ridge float64, direction
 			return nil, err
 		}
 	}
-	return s, find(min(k+1, n)-len(s.values), float64(direction))
+	err := find(min(k+1, n)-len(s.values), float64(direction))
+	return s, err
 }
 
 // strength returns eigenvalue i, signed so that more is a clearer division.

@@ -65,6 +65,15 @@ func TestForecastReferenceValues(t *testing.T) {
 	}
 }
 
+// Without edges every vertex is tied, and a balanced guess is right once in C(2n, n).
+func TestBalancedForecastDrawsLots(t *testing.T) {
+	for n, want := range map[int]float64{1: 1.0 / 2, 2: 1.0 / 6, 4: 1.0 / 70, 1000: 0} {
+		if got := sbm.Bisection(n, 0, 0).BalancedForecast(); !(math.Abs(got-want) < 1e-4) {
+			t.Errorf("n = %d: forecast is %v, want %v", n, got, want)
+		}
+	}
+}
+
 // At p = ½ and large n the margins are normal, and the balanced forecast is one integral.
 func TestBalancedForecastMatchesTheNormalLimit(t *testing.T) {
 	const n, z, step = 100_000_000, 5.75, 1e-3

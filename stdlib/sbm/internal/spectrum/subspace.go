@@ -25,8 +25,8 @@ const (
 	wholeSpaceOrder = 128
 )
 
-// Leading returns the count dominant eigenpairs of an operator of order n, the
-// last of them only roughly. It iterates on a whole subspace with a Chebyshev
+// Leading returns the count dominant eigenpairs of an operator of order n. The
+// last of several is accurate only if it is close to the one before. It iterates on a whole subspace with a Chebyshev
 // filter, and so, unlike the Lanczos method, finds a repeated eigenvalue as
 // often as it occurs.
 func Leading(ctx context.Context, op Operator, n, count int, rng *rand.Rand) (Dominant, error) {
@@ -42,7 +42,7 @@ func Leading(ctx context.Context, op Operator, n, count int, rng *rand.Rand) (Do
 		if err := s.rotate(); err != nil {
 			return Dominant{}, err
 		}
-		if converged := s.converged(count); converged || round == subspaceRounds {
+		if converged := s.converged(max(1, count-1)); converged || round == subspaceRounds {
 			return Dominant{s.values[:count], s.basis.Slice(0, count, 0, n).(*mat.Dense), converged}, nil
 		}
 		if err := s.filter(ctx); err != nil {
@@ -116,12 +116,8 @@ func (s *subspace) converged(count int) bool {
 	_, n := s.basis.Dims()
 	residual := make([]float64, n)
 	for i, value := range s.values[:count] {
-		tolerance := 1e-4
-		if i == count-1 && i > 0 {
-			tolerance = 2e-2
-		}
 		floats.AddScaledTo(residual, s.image.RawRowView(i), -value, s.basis.RawRowView(i))
-		if floats.Norm(residual, 2) > tolerance*math.Abs(s.values[0]) {
+		if floats.Norm(residual, 2) > 1e-4*math.Abs(s.values[0]) {
 			return false
 		}
 	}
