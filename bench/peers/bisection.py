@@ -24,9 +24,7 @@ def sample(n: int, p: float, q: float, rng: np.random.Generator) -> csr_array:
     first, second = i < j, i > j
     # Rows are ascending within a block, so no sort is needed: the edges across
     # are stored in the second side's rows, and added to it.
-    within = compressed(
-        np.concatenate([i[first], i[second] + n]), np.concatenate([j[first], j[second] + n]), 2 * n
-    )
+    within = compressed(np.concatenate([i[first], i[second] + n]), np.concatenate([j[first], j[second] + n]), 2 * n)
     return within + compressed(across_i + n, across_j, 2 * n)
 
 
@@ -52,9 +50,7 @@ def bisect(edges: csr_array, rng: np.random.Generator) -> NDArray[np.float32]:
 
     degrees = adjacency(np.ones(order, np.float32))
     shares = degrees / degrees.sum()
-    centred = LinearOperator(
-        (order, order), matvec=lambda x: adjacency(x) - degrees * (shares @ x), dtype=np.float32
-    )
+    centred = LinearOperator((order, order), matvec=lambda x: adjacency(x) - degrees * (shares @ x), dtype=np.float32)
     start = rng.standard_normal(order, dtype=np.float32)
     values, vectors = eigsh(centred, k=1, v0=start, ncv=12, tol=0.05)
     vector = vectors[:, 0]

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/planted/planted/stdlib/dataset"
 	"github.com/planted/planted/stdlib/experiment"
 	"github.com/planted/planted/stdlib/network"
 	"github.com/planted/planted/stdlib/partition"
@@ -51,6 +52,15 @@ func TestCommunitiesAreNotMisledByHubs(t *testing.T) {
 	e := must(sbm.Communities(t.Context(), network.FromEdges(len(truth), edges), 2, rng))
 	if wrong := partition.Errors(e.Labels, truth); wrong > 40 {
 		t.Errorf("%d errors of 2000", wrong)
+	}
+}
+
+// Vertex 8 joined the club in which it had fewer ties, which no method foresees.
+func TestKarateClub(t *testing.T) {
+	g := must(dataset.ReadGraph("../../notebooks/data/karate.gml"))
+	e := must(sbm.Communities(t.Context(), g, 2, experiment.Rand(9)))
+	if wrong := partition.Wrong(e.Labels, partition.FromNames(g.Attribute("club"))); len(wrong) > 2 || !slices.Contains(wrong, 8) {
+		t.Errorf("wrong vertices are %v", wrong)
 	}
 }
 
