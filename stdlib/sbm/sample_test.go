@@ -74,7 +74,7 @@ func TestResultsDoNotDependOnCores(t *testing.T) {
 	run := func(cores int) []any {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 		rng := experiment.Rand(3)
-		g, labels := sbm.SparseBisection(10_000, 3, 1).Sample(rng)
+		g, labels := sbm.SparseBisection(17_000, 3, 1).Sample(rng)
 		return []any{g, labels, must(sbm.Bisect(t.Context(), g, rng)), rng.Uint64()}
 	}
 	if !reflect.DeepEqual(run(1), run(7)) {

@@ -79,20 +79,6 @@ func (g *Graph) layOut(strips []Strip, cursors [][]int32) {
 	}
 }
 
-// fill copies the strips' rows and mirrors them below the diagonal.
-func (g *Graph) fill(strips []Strip, cursor []int32) {
-	neighbors := g.neighbors
-	for _, strip := range strips {
-		strip.each(func(u int, above []int32) {
-			copy(neighbors[g.offsets[u+1]-len(above):], above)
-			for _, v := range above {
-				neighbors[cursor[v]] = int32(u)
-				cursor[v]++
-			}
-		})
-	}
-}
-
 // FromEdges returns the simple graph on n vertices with the given edges, in
 // any order, and counts in its description those that it drops.
 func FromEdges(n int, edges [][2]int32) *Graph {

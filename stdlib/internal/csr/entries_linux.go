@@ -7,7 +7,7 @@ import (
 )
 
 // NewEntries returns room for n neighbours. It asks for huge pages if n is
-// large, which makes scattering edges over the array about twice as fast.
+// large, which spares a page fault for every thousand of them.
 func NewEntries(n int) []int32 {
 	entries := make([]int32, n)
 	if n >= 1<<20 {

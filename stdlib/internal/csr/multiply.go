@@ -32,7 +32,7 @@ func (g *Graph) Multiply(dst, x []float64) {
 	})
 }
 
-// Sum is [Graph.Multiply] for small integers, and several times as fast: more of
+// Sum is [Graph.Multiply] for small integers, and faster: more of
 // x stays in the cache, and since integer sums are exact, a row's sum is a
 // difference of running totals, which spares a mispredicted branch for each row.
 func Sum[T int8 | int16, S int32 | int64](g *Graph, dst []S, x []T) {

@@ -1,6 +1,6 @@
 // Package exponential draws standard exponential variables in bulk by Marsaglia
 // and Tsang's ziggurat. A sampled graph takes one for each edge, and math/rand's
-// cost more than twice as much and have only 32 bits.
+// go through an interface and have only 32 bits.
 package exponential
 
 import (
