@@ -23,7 +23,7 @@ def test_a_cancelled_task_is_named_and_resumes(planted, tmp_path):
     with running_cluster() as slurm:
         (split / "hold").touch()
         printed = slurm.run(*submit, "--", "--time=10")
-        job = re.search(r"Submitted batch job (\d+)", printed)[1]
+        (job,) = re.findall(r"Submitted batch job (\d+)", printed)
         eventually(lambda: (split / "stalled").exists() and slurm.unfinished() == ["2"])
         slurm.run("scancel", f"{job}_2")
         eventually(lambda: not slurm.unfinished())
