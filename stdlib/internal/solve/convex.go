@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	maxIndicators = 4096 // for a dense quadratic, of which two copies are held
+	maxIndicators = 4096 // for a dense quadratic, of which a few copies are held
 	maxSweeps     = 400
+	patience      = 64 // sweeps, besides one for every four indicators, before the interior point method
 )
 
 // descent minimises a convex quadratic over fractional labelings, a vertex at a
@@ -51,8 +52,10 @@ func (s *search) boundByConvexity(n *node) {
 	if n.raise(bound); s.closed(n.best, n.cutoff) {
 		return
 	}
-	n.best.offer(s.polish(n.problem, d.rounded(n.labels)))
+	rounded := d.rounded(n.labels)
+	n.best.offer(s.polish(n.problem, rounded))
 	n.branchVertex, n.branchLabel = d.mostUndecided()
+	n.likely = rounded[n.branchVertex] == n.branchLabel
 	n.prune(bound, d.reducedCosts(n.problem))
 }
 
@@ -75,14 +78,18 @@ func (d *descent) run(s *search, target float64) float64 {
 		for _, j := range d.order {
 			moves += d.improve(j)
 		}
+		if sweep == patience+d.n/4 {
+			d.minimiseInside(s)
+		}
 		violation := d.updateMultipliers()
 		s.spend(d.n*(moves/4+32) + len(d.offsets)*(d.n+64) + 128)
 		value, bound := d.bound()
 		if sweep%4 == 0 && len(d.offsets) > 0 && d.refutes(d.residuals) {
 			return math.Inf(1)
 		}
-		enough := max(s.slack, min(target-bound, math.Abs(d.constant-bound))/100)
-		if bound >= target-s.slack || value-bound+violation <= enough || sweep == maxSweeps || s.stopped() {
+		// However wide the gap, rounding finds good labels only within the noise's own variance, which is 1.
+		enough := max(s.slack, min(1, (target-bound)/100, math.Abs(d.constant-bound)/100))
+		if bound >= target-s.slack || value-bound+violation <= enough || sweep == maxSweeps+d.n/4 || s.stopped() {
 			return bound
 		}
 	}
@@ -107,7 +114,7 @@ func (d *descent) improve(j int) int {
 	if high <= low {
 		return 0
 	}
-	step := min(available, (high-low)/(2*max(1e-300, d.entry(best, best)+d.entry(worst, worst)-2*d.entry(best, worst))))
+	step := min(available, (high-low)/(2*max(tiny, d.entry(best, best)+d.entry(worst, worst)-2*d.entry(best, worst))))
 	return d.add(best, step) + d.add(worst, -step)
 }
 

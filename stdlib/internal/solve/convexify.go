@@ -9,38 +9,44 @@ import (
 	"github.com/planted/planted/stdlib/internal/spd"
 )
 
-// ridge is added to the diagonal, in proportion, so that dependent changes of one vertex leave it definite.
-const ridge = 1e-6
+// Ridges are added to the diagonal, in proportion. The small one covers the rounding
+// of a factorisation. The large one lets a vertex with dependent changes be whitened.
+const (
+	smallRidge = 1e-13
+	largeRidge = 1e-7
+	tiny       = 1e-300 // keeps a diagonal of zero positive
+)
 
 // convexify moves as much of each vertex's own block of A into c as keeps A
 // semidefinite. That changes no labeling's value, since z² = z and a vertex makes
 // one change at most, and it raises the value in between. It reports whether a
 // Cholesky factorisation has shown A to be semidefinite.
 func (q *quadratic) convexify(s *search) bool {
-	for u := range q.n {
-		extra := ridge*q.row(u)[u] + s.slack
-		q.row(u)[u] += extra
-		q.c[u] -= extra
-	}
 	share := max(0, q.leastShare(s)*0.98)
-	for _, trial := range []float64{share, share * 0.9, share * 0.5, 0} {
+	for _, trial := range [][2]float64{{share, smallRidge}, {share * 0.9, smallRidge}, {share * 0.5, largeRidge}, {0, largeRidge}} {
+		if trial[0] < 10*largeRidge { // too small to have been estimated
+			trial[0] = 0
+		}
 		moved := *q
 		moved.a, moved.c = slices.Clone(q.a), slices.Clone(q.c)
-		moved.shift(trial)
+		moved.shift(trial[0], trial[1])
 		definite, _ := spd.Factor(s.ctx, moved.a, q.n) // spend notices an interrupt
-		if s.spend(q.n*q.n*(q.n/48+16) + 4096); definite {
-			q.shift(trial)
+		if s.spend(choleskyWork(q.n)); definite {
+			q.shift(trial[0], trial[1])
 			return true
 		}
 	}
 	return false
 }
 
-func (q *quadratic) shift(share float64) {
+func (q *quadratic) shift(share, ridge float64) {
 	for j := range len(q.first) - 1 {
 		for u := q.first[j]; u < q.first[j+1]; u++ {
-			q.c[u] += share * q.row(u)[u]
-			floats.Scale(1-share, q.row(u)[q.first[j]:q.first[j+1]])
+			row := q.row(u)
+			diagonal := row[u]
+			floats.Scale(1-share, row[q.first[j]:q.first[j+1]])
+			row[u] += ridge*diagonal + tiny
+			q.c[u] += diagonal - row[u]
 		}
 	}
 }
@@ -61,7 +67,7 @@ func (q *quadratic) leastShare(s *search) float64 {
 		spd.Multiply(dst, q.a, x)
 		for u, root := range roots {
 			from := u + 1 - len(root)
-			dst[u] = (dst[u] - floats.Dot(dst[from:u], root[:u-from])) / root[u-from]
+			dst[u] = (dst[u] + largeRidge*q.row(u)[u]*x[u] - floats.Dot(dst[from:u], root[:u-from])) / root[u-from]
 		}
 	}, q.n, steps))
 }
@@ -77,7 +83,7 @@ func (q *quadratic) blockRoots() [][]float64 {
 				root[t] = (root[t] - floats.Dot(root[:t], roots[from+t][:t])) / roots[from+t][t]
 			}
 			last := u - from
-			root[last] = math.Sqrt(max(root[last]-floats.Dot(root[:last], root[:last]), 1e-300))
+			root[last] = math.Sqrt(max((1+largeRidge)*root[last]-floats.Dot(root[:last], root[:last]), tiny))
 			roots[u] = root
 		}
 	}

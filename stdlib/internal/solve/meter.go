@@ -55,10 +55,14 @@ func (m *meter) stopped() bool {
 	return over || m.cancelled()
 }
 
+func (m *meter) left() int { return max(0, m.limit-m.used) }
+
 // within runs step with a share of the work that is left.
 func (m *meter) within(share float64, step func()) {
 	limit := m.limit
-	m.limit = m.used + int(share*float64(max(0, limit-m.used)))
+	if share < 1 {
+		m.limit = m.used + int(share*float64(m.left()))
+	}
 	step()
 	m.limit = limit
 }

@@ -18,7 +18,13 @@ func (s *search) reduce(p *problem) bool {
 		return true
 	}
 	s.descend(p)
-	if !p.constrained() && (p.factored == nil || p.len() <= maxFactoredReduction) {
+	if p.constrained() {
+		return true
+	}
+	if p.factored != nil && p.block(0) == p.block(p.len()-1) {
+		s.excludeOutOfReach(p)
+	}
+	if p.factored == nil || p.len() <= maxFactoredReduction {
 		s.excludeDominated(p)
 	}
 	return true

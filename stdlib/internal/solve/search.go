@@ -145,7 +145,7 @@ func (s *search) byParts(p *problem, parts []part, cutoff float64) outcome {
 			limit = cutoff - whole.bound
 		}
 		var found outcome
-		s.within(min(1, 2/float64(min(8, len(parts)-at))), func() { found = s.complete(q.problem, limit) })
+		s.within(2/float64(min(8, len(parts)-at)), func() { found = s.complete(q.problem, limit) })
 		if math.IsInf(found.bound, 1) {
 			return found
 		}
@@ -189,6 +189,7 @@ type node struct {
 	ceiling float64
 	// The label to branch on; vertex is -1 if there is no point.
 	branchVertex, branchLabel int
+	likely                    bool // the branch with that label looks the better
 }
 
 // target is the objective that a labeling must beat to matter.
@@ -232,7 +233,9 @@ func (s *search) boundAndBranch(p *problem, cutoff float64) outcome {
 		with := p.clone()
 		with.fix(j, a)
 		p.exclude(j, a)
-		children = append(children, with)
+		if children = append(children, with); n.likely {
+			slices.Reverse(children)
+		}
 	} else if p.alternatives() == before {
 		return n.best
 	}
