@@ -281,3 +281,17 @@ func TestSmallestModels(t *testing.T) {
 		}
 	}
 }
+
+// A squared-exponential kernel is singular to rounding, and its other eigenvalues span ten orders of magnitude.
+func TestSmoothNoiseRevealsTheLabels(t *testing.T) {
+	const n = 100
+	kernel := noisetest.Fill(n, n, func(i, j int) float64 { return math.Exp(-float64((i-j)*(i-j)) / 36) })
+	model := mixture.New(columnOf(-1, 1), noisetest.Must(covariance.Dense(t.Context(), kernel, 1)))
+	rng := rand.New(rand.NewPCG(7, 7))
+	for range 3 {
+		truth := partition.Balanced(n, 2, rng)
+		if est := solved(t, model, model.Sample(truth, rng)); !est.Optimal || !slices.Equal(est.Labels, truth) {
+			t.Errorf("got\n%v", est)
+		}
+	}
+}

@@ -25,6 +25,10 @@ type interior struct {
 
 // minimiseInside replaces z by a point near the minimum.
 func (d *descent) minimiseInside(s *search) {
+	for e, multiplier := range d.multipliers { // learnt from points far from the minimum
+		floats.AddScaled(d.gradient, -multiplier, d.constraint(e))
+	}
+	clear(d.multipliers)
 	vertices := len(d.first) - 1
 	in := interior{descent: d, weights: make([]float64, d.n+vertices), factor: make([]float64, len(d.a))}
 	for j := range vertices {
