@@ -37,6 +37,8 @@ func TestEveryCovarianceMatchesItsDenseFormula(t *testing.T) {
 					checkContract(t, rng, cov, sigma)
 				}
 			}
+			cov, sigma := family.Draw(rng, 4, noisetest.Wishart(rng, 20, 15)) // wide rows, and large null spaces
+			checkContract(t, rng, cov, sigma)
 		})
 	}
 }

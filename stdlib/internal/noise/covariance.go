@@ -164,6 +164,12 @@ func (c *Covariance) mapRows(x []float64, operation func(d *Dense, x []float64, 
 	if c.Within == nil {
 		return
 	}
+	if c.P > 16 { // too wide to be worth forming the matrix
+		for row := range slices.Chunk(x, c.P) {
+			operation(c.Within, row, 1)
+		}
+		return
+	}
 	matrix := c.Within.Operator(operation)
 	if c.P == 1 {
 		floats.Scale(matrix[0], x)

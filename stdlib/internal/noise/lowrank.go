@@ -59,7 +59,7 @@ func (l *LowRank) diagonalise(u *mat.Dense, b *mat.SymDense) error {
 	vectors.Mul(&basis, &rotation)
 	for e, value := range eigen.RawValues() {
 		if !(1+value > 1e-12) {
-			return fmt.Errorf("I + UBUᵀ is singular or not positive definite: %s", describeEigenvalue(1+value, true))
+			return fmt.Errorf("the matrix I + UBUᵀ is singular or not positive definite: %s", describeEigenvalue(1+value, true))
 		}
 		if math.Abs(value) > 1e-15 {
 			l.Values, l.Vectors = append(l.Values, value), append(l.Vectors, mat.Col(nil, e, &vectors))

@@ -64,15 +64,32 @@ func nullBasis(s []float64, n int) []float64 {
 // returns the logarithm of the determinant of their Gram matrix. Gram–Schmidt,
 // unlike reflections, keeps zeros, and small entries accurate beside large ones.
 func orthonormalise(rows []float64, n int) (logDet float64) {
-	for at := 0; at < len(rows); at += n {
-		row := rows[at : at+n]
-		removeSpan(row, rows[:at])
-		removeSpan(row, rows[:at])
-		norm := floats.Norm(row, 2)
-		floats.Scale(1/norm, row)
-		logDet += 2 * math.Log(norm)
+	const together = 32
+	for at := 0; at < len(rows); at += together * n {
+		block := rows[at:min(len(rows), at+together*n)]
+		for range 2 { // once is not enough to be orthogonal
+			removeSpanFromRows(block, rows[:at], n)
+			for from := 0; from < len(block); from += n {
+				row := block[from : from+n]
+				removeSpan(row, block[:from])
+				norm := floats.Norm(row, 2)
+				floats.Scale(1/norm, row)
+				logDet += 2 * math.Log(norm)
+			}
+		}
 	}
 	return logDet
+}
+
+// removeSpanFromRows is removeSpan for many rows of length n at once.
+func removeSpanFromRows(rows, basis []float64, n int) {
+	count, m := len(rows)/n, len(basis)/n
+	if m == 0 {
+		return
+	}
+	bi, along := blas64.Implementation(), make([]float64, count*m)
+	bi.Dgemm(blas.NoTrans, blas.Trans, count, m, n, 1, rows, n, basis, n, 0, along, m)
+	bi.Dgemm(blas.NoTrans, blas.NoTrans, count, n, m, -1, along, m, basis, n, 1, rows, n)
 }
 
 // largestForm returns the largest magnitude in NᵀSN.

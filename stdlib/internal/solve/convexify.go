@@ -58,6 +58,9 @@ func (q *quadratic) leastShare(s *search) float64 {
 	steps := min(q.n, 24+q.n/16)
 	s.spend(steps * (q.n*(q.n/4+steps/2+32) + 48*steps))
 	return min(1, spd.LeastEigenvalue(func(dst, v []float64) {
+		if s.ctx.Err() != nil { // a zero ends the iteration
+			return
+		}
 		copy(x, v)
 		for u := q.n - 1; u >= 0; u-- {
 			from := u + 1 - len(roots[u])

@@ -113,7 +113,8 @@ func (p *problem) jointPull(v, a, b, u int) {
 // moveFactored is moveTo in linear time: the vertices interact only through the sums of their steps.
 func (p *problem) moveFactored(labels []int) {
 	old := slices.Clone(p.labels)
-	for from, to := 0, 0; from < p.len(); from = to {
+	var to int
+	for from := 0; from < p.len(); from = to {
 		_, to = p.blockAround(from)
 		if slices.Equal(old[from:to], labels[from:to]) {
 			continue

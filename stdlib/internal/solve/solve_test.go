@@ -81,9 +81,9 @@ func (in instance) objective(labels []int) float64 {
 
 func (in instance) minimum() float64 {
 	least, labels := math.Inf(1), make([]int, in.N)
-	for j := 0; j < in.N; {
+	for range int(math.Pow(float64(in.K), float64(in.N))) {
 		least = min(least, in.objective(labels))
-		for j = 0; j < in.N; j++ {
+		for j := range labels { // count in base K
 			if labels[j] = (labels[j] + 1) % in.K; labels[j] > 0 {
 				break
 			}
