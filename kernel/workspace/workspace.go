@@ -81,7 +81,7 @@ func (w *Workspace) executeGo(ctx context.Context, cell Cell) (Result, error) {
 	var result Result
 	// Rendering is part of the run, since it may call the cell's own methods.
 	failure := compiled.Run(ctx, func(values []any) { result = Result{values, render(values)} })
-	for _, warning := range compiled.UnreadErrors() {
+	for _, warning := range compiled.Warnings() {
 		fmt.Fprintln(os.Stderr, "warning:", warning)
 	}
 	if failure != nil {

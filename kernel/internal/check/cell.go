@@ -20,6 +20,8 @@ type Cell struct {
 	Body   *ast.FuncDecl // the statements, as a function of Unit
 	Last   Last
 	Unread []UnreadError
+	// HidesContext is set if the cell is the first to declare a variable called ctx.
+	HidesContext bool
 	// Globals holds the top-level variables as package-level objects, which they are
 	// wherever Unit uses them after their declaration.
 	Globals *types.Package
@@ -72,7 +74,7 @@ func (n *Notebook) checkCell(parsed *split.Cell, overrides overrides) (*Cell, []
 	if len(staged.errs) > 0 {
 		return nil, staged.errs
 	}
-	cell := &Cell{staged: staged}
+	cell := &Cell{staged: staged, HidesContext: staged.variables[Context] != nil && n.Variable(Context) == nil}
 	last := lastExpression(statements)
 	errs := cell.checkStatements(statements, overrides, last)
 	if len(errs) > 0 && last != nil { // it may be a call that has no value

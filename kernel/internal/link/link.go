@@ -166,8 +166,12 @@ func (c *Cell) showLast(values ...any) {
 	}
 }
 
-// UnreadErrors describes the errors that the cell has left in variables without looking at them.
-func (c *Cell) UnreadErrors() (warnings []string) {
+// Warnings describes what the cell has done that its author may not know of.
+func (c *Cell) Warnings() (warnings []string) {
+	if c.checked.HidesContext {
+		warnings = append(warnings, "ctx is now a variable of yours, and until %reset it hides the running cell's context, "+
+			"which carries interrupts and progress; consider another name")
+	}
 	for _, unread := range c.checked.Unread {
 		if value := c.session.Value(unread.Name); unread.Statement < c.reached && value.IsValid() && !value.IsNil() {
 			warnings = append(warnings, fmt.Sprintf("%v: %s holds an error that the cell never read: %v", unread.At, unread.Name, value.Interface()))
