@@ -119,14 +119,17 @@ func namedEdgeColumns(header record, below []record) (edgeColumns, error) {
 	return c, nil
 }
 
-// hasRowNames reports whether the header is one cell short because, as R writes it, the rows are numbered.
+// hasRowNames reports whether the header is one cell short because, as R writes it, each row starts with its number in quotes.
 func hasRowNames(header record, below []record) bool {
-	for i, r := range below {
-		if len(r.cells) != len(header.cells)+1 || !r.quoted && r.cells[0] != fmt.Sprint(i+1) {
+	var numbers []string
+	for _, r := range below {
+		if len(r.cells) != len(header.cells)+1 || !r.quoted || !isNumber(r.cells[0]) {
 			return false
 		}
+		numbers = append(numbers, r.cells[0])
 	}
-	return len(below) > 0
+	_, repeats := firstRepeat(numbers)
+	return len(below) > 0 && header.quoted && !repeats
 }
 
 // isLabelledMatrix reports whether the rows start with the names of the columns.

@@ -107,6 +107,7 @@ var brokenGraphFiles = map[string]string{
 	"user,friend\na,b\nb,c\nc,a\n":  "line 1: its names occur nowhere else",
 	"from,to\n1,2\nfrom,to\n2,3\n":  "line 3: it repeats the header",
 	"target,weight\na,1\nb,2\n":     "line 1: it could be an edge, or a header",
+	"source,target\n1,2,5\n2,3,5\n": "line 2: it has 3 cells",
 	"go #go\n#go #rust\n":           "line 2: it starts with #",
 	"digraph G {\na -> b\n}":        "JSON or DOT",
 	"graph [\nnode [ id 1 ]\n":      "the [ of line 1 is closed",
