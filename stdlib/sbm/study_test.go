@@ -65,9 +65,9 @@ func TestPhaseDiagramHasBothPhases(t *testing.T) {
 	diagram := must(sbm.PhaseDiagram(t.Context(), 100, []float64{1, 9}, experiment.Sweep{Grid: []float64{1, 9}, Trials: 5}))
 	var got []float64
 	for _, row := range diagram.Rows {
-		got = append(got, row.Points[0].Rate, row.Points[1].Rate, row.Threshold.X)
+		got = append(got, row.Points[0].Rate, row.Points[1].Rate, row.Threshold.Lower, row.Threshold.X)
 	}
-	if want := "[0 1 4 1 0 16]"; fmt.Sprint(got) != want {
+	if want := "[0 1 0 4 1 0 4 16]"; fmt.Sprint(got) != want {
 		t.Errorf("rates and thresholds are %v, want %v", got, want)
 	}
 }
