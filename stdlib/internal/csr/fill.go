@@ -35,10 +35,11 @@ func (g *Graph) mirror(strips []Strip, cursor []int32) {
 // mirrorInBands is mirror for an array so large that each write would miss the cache and the TLB.
 func (g *Graph) mirrorInBands(strips []Strip, cursor []int32) {
 	neighbors := g.neighbors
-	var edges [][2]int32
+	batch := min(batchEdges, 4*g.Order(), g.Size())
+	edges := make([][2]int32, batch)
 	for len(strips) > 0 {
 		count, size := 1, len(strips[0].Neighbors)
-		for ; count < len(strips) && size+len(strips[count].Neighbors) <= min(batchEdges, 4*g.Order()); count++ {
+		for ; count < len(strips) && size+len(strips[count].Neighbors) <= batch; count++ {
 			size += len(strips[count].Neighbors)
 		}
 		edges = slices.Grow(edges[:0], size)[:size]
