@@ -248,7 +248,7 @@ func TestBadModelsNameTheirCause(t *testing.T) {
 		"obs is 1×3, but must be 3×1":  mle(columnOf(0, 0, 0).T()),
 		"obs has NaN at row 2":         mle(columnOf(0, 0, math.NaN())),
 		"obs has -Inf at row 0":        mle(columnOf(math.Inf(-1), 0, 0)),
-		"deviations from the centres":  mle(columnOf(0, 1e300, 0)),
+		"code for missing values":      mle(columnOf(0, 9.97e36, 0)),
 		"the start has 0 entries, but": mle(columnOf(0, 0, 0), mixture.WithStart(nil)),
 	} {
 		t.Run(want, func(t *testing.T) {
@@ -292,6 +292,36 @@ func TestSmoothNoiseRevealsTheLabels(t *testing.T) {
 		truth := partition.Balanced(n, 2, rng)
 		if est := solved(t, model, model.Sample(truth, rng)); !est.Optimal || !slices.Equal(est.Labels, truth) {
 			t.Errorf("got\n%v", est)
+		}
+	}
+}
+
+// Once a centre is far from the rest it cannot matter how far, unless sums lose the small distances beside it.
+func TestAFarCentreDoesNotBlurTheNearOnes(t *testing.T) {
+	const n = 24
+	rng := rand.New(rand.NewPCG(8, 8))
+	for _, family := range noisetest.Families {
+		for far := range 3 {
+			noise, _ := family.Draw(rng, n, plane)
+			truth, drawn := partition.Balanced(n, 3, rng), noise.Sample(rng)
+			if noise.Rank() < 2*n {
+				continue // its equations settle the labels
+			}
+			labelsAt := func(distance float64) []int {
+				centers := polygon(3)
+				centers.Set(far, 0, distance)
+				model := mixture.New(centers, noise)
+				obs := model.Mean(truth)
+				obs.Add(obs, drawn)
+				est := solved(t, model, obs)
+				if !est.Optimal {
+					t.Errorf("%s at %g: got\n%v", family.Name, distance, est)
+				}
+				return est.Labels
+			}
+			if got, want := labelsAt(1e9), labelsAt(1e3); !slices.Equal(got, want) {
+				t.Errorf("%s: got %v, want %v", family.Name, got, want)
+			}
 		}
 	}
 }

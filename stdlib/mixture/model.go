@@ -70,7 +70,7 @@ func newModel(centers []float64, cov *noise.Covariance, sizes []int) (*Model, er
 				return nil, fmt.Errorf("centres %d and %d are equal, both %v, so no observation can tell their labels apart", b, a, m.center(a))
 			}
 		}
-		if length := m.form.Cross(0, 0, a, 0, 0, a); !(length < solve.MaxSquare) {
+		if length := m.form.Cross(0, 0, a, 0, 0, a); !(length < 1e200) {
 			return nil, fmt.Errorf("centres 0 and %d are more than 1e100 standard deviations apart, which overflows the arithmetic", a)
 		}
 	}

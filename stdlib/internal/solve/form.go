@@ -11,7 +11,6 @@
 package solve
 
 import (
-	"math"
 	"slices"
 	"sync"
 
@@ -41,11 +40,13 @@ type Form struct {
 	dense    *noise.Dense   // set if Noise.Rows is one
 	factored noise.Factored // likewise
 
-	order      func() []int32
-	links      func() *sparse.Matrix
-	sketch     func() []float64
-	separation func() float64
-	unit       func() float64
+	order        func() []int32
+	links        func() *sparse.Matrix
+	sketch       func() []float64
+	separation   func() float64
+	unit         func() float64
+	horizon      func() float64
+	evenlySpaced func() bool
 }
 
 // NewForm returns the form for the given K×P centres. It keeps its arguments.
@@ -67,6 +68,8 @@ func NewForm(centers []float64, cov *noise.Covariance, sizes []int) *Form {
 	f.links = sync.OnceValue(f.findLinks)
 	f.sketch = sync.OnceValue(f.sketchEquations)
 	f.separation = sync.OnceValue(f.findSeparation)
+	f.horizon = sync.OnceValue(f.findHorizon)
+	f.evenlySpaced = sync.OnceValue(f.hasOneScale)
 	f.unit = sync.OnceValue(f.findUnit)
 	return f
 }
@@ -191,47 +194,3 @@ func (f *Form) findLinks() *sparse.Matrix {
 	}
 	return &links
 }
-
-// findUnit returns the size of the cheapest changes: their mean plus their standard deviation.
-func (f *Form) findUnit() float64 {
-	least := math.Inf(1)
-	for _, j := range f.cheapestVertices() {
-		for a := range f.K {
-			for b := range a {
-				if length := f.Cross(int(j), a, b, int(j), a, b); length > 0 {
-					least = min(least, length)
-				}
-			}
-		}
-	}
-	if math.IsInf(least, 1) {
-		return 1
-	}
-	return least + 2*math.Sqrt(least)
-}
-
-// cheapestVertices returns vertices among which is one with the shortest changes that are not zero.
-func (f *Form) cheapestVertices() []int32 {
-	if f.joint() {
-		return counting(f.N)
-	}
-	cheapest, least := 0, math.Inf(1)
-	for j := range f.N {
-		if diagonal := f.Noise.Rows.Precision(j, j); 0 < diagonal && diagonal < least {
-			cheapest, least = j, diagonal
-		}
-	}
-	return []int32{int32(cheapest)}
-}
-
-// counting returns 0, 1, …, n−1.
-func counting(n int) []int32 {
-	numbers := make([]int32, n)
-	for j := range numbers {
-		numbers[j] = int32(j)
-	}
-	return numbers
-}
-
-// Slack returns the difference in the objective that is put down to rounding.
-func (f *Form) Slack() float64 { return 1e-10 * f.unit() }

@@ -105,15 +105,23 @@ func (s *search) minimise(p *problem, cutoff float64) outcome {
 	rest := p.undecided()
 	s.collect(p)
 	found := s.decide(rest.problem, cutoff-p.value)
-	if s.closed(found, math.Inf(1)) {
-		found.bound = max(found.bound, found.value) // so that slack does not add up
-	}
-	whole := nothingFound(p.value + found.bound)
+	whole := s.add(outcome{value: p.value, bound: p.value}, found)
 	if !math.IsInf(found.value, 1) {
 		rest.place(p.labels, found.labels)
-		whole.labels, whole.value = p.labels, p.value+found.value
+		whole.labels = p.labels
 	}
 	return whole
+}
+
+// add returns the value and bound of two independent problems together. A gap
+// within the slack is dropped, so that such gaps do not add up; a wider one is
+// kept, even beside a value so large that the sum would round it away.
+func (s *search) add(x, y outcome) outcome {
+	sum := outcome{labels: x.labels, value: x.value + y.value}
+	if sum.bound = sum.value; !s.closed(x, math.Inf(1)) || !s.closed(y, math.Inf(1)) {
+		sum.bound = min(x.bound+y.bound, math.Nextafter(sum.value, math.Inf(-1)))
+	}
+	return sum
 }
 
 // decide is minimise for a reduced problem.
@@ -150,7 +158,7 @@ func (s *search) byParts(p *problem, parts []part, cutoff float64) outcome {
 			return found
 		}
 		q.place(whole.labels, found.labels)
-		whole.value, whole.bound = whole.value+found.value, whole.bound+found.bound
+		whole = s.add(whole, found)
 	}
 	if math.IsInf(whole.value, 1) {
 		whole.labels = nil

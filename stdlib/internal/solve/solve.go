@@ -12,9 +12,6 @@ import (
 // DefaultBudget is the work after which a search gives up. A unit is about one multiplication and addition.
 const DefaultBudget = 4_000_000_000
 
-// MaxSquare is the largest squared distance, in variances, that leaves room to add many up.
-const MaxSquare = 1e200
-
 // Options steer Solve.
 type Options struct {
 	Start  []int // labels to begin from; nil for the nearest centres
@@ -44,7 +41,7 @@ func (s *Solver) Solve(ctx context.Context, options Options) (Result, error) {
 		return Result{}, err
 	}
 	if s.overflows.Load() {
-		return Result{}, errors.New("the observation is more than 1e100 standard deviations from the centres, which overflows the arithmetic")
+		return Result{}, errors.New("the observation is too far from the centres to compute with: over 1e12 times their spread and the noise's; look for a code for missing values")
 	}
 	if result, ok := s.direct(ctx); ok {
 		return result, ctx.Err()
@@ -76,7 +73,7 @@ func (s *Solver) direct(ctx context.Context) (Result, bool) {
 			return proved(s.labels, "sorting"), true
 		}
 	case *noise.Chain:
-		if s.Sizes == nil && s.K <= math.MaxUint8 {
+		if s.Sizes == nil && s.K <= math.MaxUint8 && s.evenlySpaced() {
 			s.chain.solve(ctx, s, rows.Phi)
 			return proved(s.labels, methodNames[dynamicProgramming]), true
 		}

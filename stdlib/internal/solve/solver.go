@@ -46,7 +46,7 @@ func sized[T any](s []T, n int) []T {
 }
 
 // Observe sets the observation, a row-major N×P array. It reports false, and
-// Solve then fails, if that is not finite or so large that sums would overflow.
+// Solve then fails, if that is not finite or so far out that sums would lose the rest.
 func (s *Solver) Observe(obs []float64) bool {
 	s.y = sized(s.y, s.N*s.Q)
 	for len(s.origins) < min(s.N, noise.RowsAtOnce)*s.Q {
@@ -74,7 +74,7 @@ func (s *Solver) reduceRows(obs []float64, from, end int) {
 		} else {
 			noise.MapRows(y, obs[from*p:to*p], s.reducer, p)
 		}
-		if floats.Sub(y, s.origins[:len(y)]); !(floats.Dot(y, y)*slices.Min(s.metric) <= MaxSquare) {
+		if floats.Sub(y, s.origins[:len(y)]); !(floats.Dot(y, y) <= s.horizon()) {
 			s.overflows.Store(true)
 		}
 	}
