@@ -103,7 +103,9 @@ def test_a_clone_in_a_path_with_spaces_runs_the_demo(tmp_path):
 
 def test_an_outside_module_uses_the_library_without_the_kernel(tmp_path):
     module = "github.com/planted/planted"
-    (tmp_path / "go.mod").write_text(f'module outside\nrequire {module} v0.0.0\nreplace {module} => "{ROOT}"\n')
+    (tmp_path / "go.mod").write_text(
+        f'module outside\ngo 1.26.0\nrequire {module} v0.0.0\nreplace {module} => "{ROOT}"\n'
+    )
     shutil.copy(ROOT / "go.sum", tmp_path)
     (tmp_path / "main.go").write_text(
         f'package main\nimport "{module}/stdlib/mixture"\nfunc main() {{ _ = mixture.New }}'

@@ -3,8 +3,9 @@
 import signal
 import subprocess
 
+import pexpect
 import pytest
-from support import call, has_chart, outputs, read_notebook, write_notebook
+from support import PATIENCE, call, has_chart, outputs, read_notebook, write_notebook
 
 
 def test_a_notebook_runs_in_its_folder_with_no_python_or_go(planted, tmp_path):
@@ -87,3 +88,14 @@ def test_a_script_has_its_arguments_input_and_exit_status(planted, tmp_path):
 def test_a_script_ends_as_a_program_would(planted, tmp_path, source, status, message):
     (tmp_path / "s.go").write_text(source)
     assert message in call(planted, "run", "s.go", cwd=tmp_path, status=status).stderr
+
+
+def test_a_scripts_progress_goes_to_the_terminal_and_not_into_its_output(planted, tmp_path):
+    (tmp_path / "s.go").write_text(
+        'task := progress.Start(ctx, "steps", 4)\n'
+        "time.Sleep(300 * time.Millisecond); task.Add(1); task.Finish()\n"
+        'fmt.Println("result")'
+    )
+    terminal = pexpect.spawn("sh", ["-c", '"$0" run s.go > out.txt', str(planted)], cwd=tmp_path, timeout=PATIENCE)
+    assert b"steps: 1 of 4" in terminal.read()
+    assert (tmp_path / "out.txt").read_text() == "result\n"

@@ -15,6 +15,7 @@ import (
 	"github.com/planted/planted/kernel/display"
 	"github.com/planted/planted/kernel/jupyter"
 	"github.com/planted/planted/kernel/workspace"
+	"github.com/planted/planted/stdlib/progress"
 )
 
 // runScript runs a script in this process, so that it has the real standard streams.
@@ -35,9 +36,7 @@ func runScript(cmd *cobra.Command, p program, options *runOptions, path string, 
 
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process
-	if out.Live() {
-		ctx = display.WithProgressBars(ctx)
-	}
+	ctx = progress.Watch(ctx, out.Progress)
 	result, err := workspace.New(p.extra...).Execute(ctx, workspace.Cell{Name: path, Code: code, Parameters: options.parameters})
 	if result.Display != nil {
 		out.Show(jupyter.Display{Bundle: jupyter.Bundle(*result.Display)})

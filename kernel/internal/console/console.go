@@ -10,11 +10,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/term"
 
 	"github.com/planted/planted/internal/atomicfile"
 	"github.com/planted/planted/kernel/jupyter"
+	"github.com/planted/planted/stdlib/progress"
 )
 
 // Console prints text as it comes. A display that can be updated, such as a
@@ -23,11 +25,12 @@ type Console struct {
 	stdout, stderr io.Writer
 	figures        string // the path of each saved chart up to its number; empty to save none
 
-	mu      sync.Mutex
-	pending []jupyter.Display
-	status  int // the width of the live line now on the terminal
-	saved   int
-	err     error
+	mu       sync.Mutex
+	pending  []jupyter.Display
+	status   int // the width of the live line now on the terminal
+	reported time.Time
+	saved    int
+	err      error
 }
 
 // New returns a console that prints to two streams.
@@ -39,9 +42,27 @@ func (c *Console) SaveFigures(dir, name string) error {
 	return os.MkdirAll(dir, 0o777)
 }
 
-// Live reports whether updates are shown as they happen, which needs a terminal.
-func (c *Console) Live() bool { return c.width() > 0 }
+// Progress shows a running task on a terminal's last line, and leaves no trace of it.
+func (c *Console) Progress(report progress.Report) {
+	const refresh = 200 * time.Millisecond
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if report.Finished {
+		c.setStatus("")
+		return
+	}
+	if report.Elapsed < refresh || time.Since(c.reported) < refresh {
+		return
+	}
+	line := fmt.Sprintf("%s: %d", report.Label, report.Done)
+	if left, known := report.Remaining(); known {
+		line += fmt.Sprintf(" of %d, about %v left", report.Total, left.Round(time.Second))
+	}
+	c.reported = time.Now()
+	c.setStatus(line)
+}
 
+// width is 0 unless standard error is a terminal.
 func (c *Console) width() int {
 	file, ok := c.stderr.(*os.File)
 	if !ok {

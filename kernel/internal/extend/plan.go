@@ -17,6 +17,9 @@ import (
 	"github.com/planted/planted/kernel/internal/version"
 )
 
+// goVersion is the least that planted needs. The go command raises it if a package needs more.
+const goVersion = "1.26.0"
+
 // plan is the module in which a binary is built.
 type plan struct {
 	goMod     *modfile.File
@@ -27,7 +30,8 @@ type plan struct {
 
 func (b Build) plan() (*plan, error) {
 	p := &plan{goMod: new(modfile.File)}
-	if err := p.goMod.AddModuleStmt("planted.invalid/extended"); err != nil {
+	// Without a go line, the go command would fetch the go.mod of every indirect dependency.
+	if err := errors.Join(p.goMod.AddModuleStmt("planted.invalid/extended"), p.goMod.AddGoStmt(goVersion)); err != nil {
 		return nil, err
 	}
 	for _, name := range b.Packages {
