@@ -62,8 +62,10 @@ func BenchmarkRerunLargeMatrix(b *testing.B) {
 // BenchmarkLargeCell reports how much longer a cell takes when it is ten times as long.
 func BenchmarkLargeCell(b *testing.B) {
 	for name, cell := range map[string]func(int) string{
-		"numbers":    func(n int) string { return "xs := []float64{" + strings.Repeat("1.5, ", 10*n) + "}" },
-		"records":    func(n int) string { return "type R struct{ a, B int }\nrs := []R{" + strings.Repeat("{1, 2}, ", n) + "}" },
+		"numbers": func(n int) string { return "xs := []float64{" + strings.Repeat("1.5, ", 10*n) + "}" },
+		"records": func(n int) string {
+			return "type R struct{ a, B int }\nrs := []R{" + strings.Repeat("{1, 2}, ", n) + "}"
+		},
 		"calls":      func(n int) string { return "xs := []float64{" + strings.Repeat("math.Sqrt(2), ", n) + "}" },
 		"statements": func(n int) string { return "x := 0\n" + strings.Repeat("if x >= 0 { x++ }\n", n) },
 	} {

@@ -21,8 +21,7 @@ func (s span) contains(pos token.Pos) bool { return s.from <= pos && pos < s.to 
 // expressionSpans maps the position of each call and receive to its span.
 func expressionSpans(fn *ssa.Function) map[token.Pos]span {
 	spans := map[token.Pos]span{}
-	var visit func(ast.Node) bool
-	visit = func(outer ast.Node) bool {
+	visit := func(outer ast.Node) bool {
 		switch outer.(type) {
 		case ast.Expr, *ast.AssignStmt, *ast.ReturnStmt, *ast.SendStmt, *ast.ValueSpec:
 		default:

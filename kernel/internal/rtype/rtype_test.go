@@ -121,7 +121,7 @@ func TestRecursiveStructBehavesLikeACompiledOne(t *testing.T) {
 }
 
 func TestDispatchAndImplementation(t *testing.T) {
-	var err error = fmt.Errorf("%w", ErrTooManyMethods)
+	err := fmt.Errorf("%w", ErrTooManyMethods)
 	function, receiver := Dispatch(reflect.ValueOf(&err).Elem(), 0, reflect.TypeFor[func(unsafe.Pointer) string]())
 	if got := function.Call([]reflect.Value{receiver})[0].String(); got != err.Error() {
 		t.Errorf("Error() = %q", got)

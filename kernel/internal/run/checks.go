@@ -41,7 +41,7 @@ func outOfRange(index reflect.Value, length int) error {
 	case i < 0:
 		return faultf("index out of range [%d]", i)
 	case i >= length:
-		return faultf("index out of range [%d] with length %d", index, length)
+		return faultf("index out of range [%d] with length %d", index.Interface(), length)
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ type writer struct {
 func key(t types.Type, methods bool) string {
 	w := &writer{methods: methods}
 	w.write(t)
-	for i := 0; i < len(w.declared); i++ {
+	for i := 0; i < len(w.declared); i++ { //nolint:intrange // the list grows as it is written
 		w.declaration(w.declared[i])
 	}
 	return w.String()
