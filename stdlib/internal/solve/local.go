@@ -115,7 +115,7 @@ func (s *search) assign(p *problem, costs []float64) ([]int, bool) {
 	}
 	labels := make([]int, p.len())
 	s.spend(16 * len(costs))
-	ok := slices.Min(p.sizes) >= 0 && s.transport.solve(s.ctx, labels, costs, p.sizes)
+	ok := s.transport.solve(s.ctx, labels, costs, p.sizes)
 	if !ok {
 		s.look() // to tell an interrupt from a proof
 	}

@@ -120,3 +120,15 @@ func TestSteadyTrialsDoNotAllocate(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOverfilledLabelEndsABranchAtOnce(t *testing.T) {
+	const n = 16
+	s := NewForm([]float64{0, 1, 2}, covariance.AR1(n, 0.5, unitVariance).(*noise.Covariance), []int{1, 7, 8}).NewSolver()
+	s.Observe(make([]float64, n))
+	p, search := s.root(nil), s.newSearch(t.Context(), 0)
+	p.fix(0, 0)
+	p.fix(1, 0)
+	if found := search.minimise(p, math.Inf(1)); !math.IsInf(found.bound, 1) || search.methods != 0 {
+		t.Errorf("got %+v by %s", found, search.describe())
+	}
+}

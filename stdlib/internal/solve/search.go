@@ -126,6 +126,9 @@ func (s *search) add(x, y outcome) outcome {
 
 // decide is minimise for a reduced problem.
 func (s *search) decide(p *problem, cutoff float64) outcome {
+	if p.sizes != nil && slices.Min(p.sizes) < 0 { // the decided vertices overfill a label
+		return nothingFound(math.Inf(1))
+	}
 	if p.len() == 0 || s.cancelled() {
 		found := p.current()
 		found.bound = found.value
