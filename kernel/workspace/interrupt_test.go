@@ -3,6 +3,7 @@ package workspace_test
 import (
 	"context"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -85,5 +86,19 @@ func TestInterruptedSweepSaysWhatWasKept(t *testing.T) {
 	must(experiment.Sweep{Grid: []float64{1}, Trials: 9}.Run(ctx, study))`)
 	if !strings.Contains(got.report(), "0 of 9 trials") {
 		t.Errorf("got %s", got.report())
+	}
+}
+
+func TestAWaitGroupWorksAfterAnAbandonedWait(t *testing.T) {
+	n := newNotebook(t)
+	n.expect(`var wg sync.WaitGroup`, "")
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so the abandoned wait is still asleep when the next begins
+	for range 20 {
+		n.interrupt(`wg.Add(1); started <- true; wg.Wait()`)
+		n.expect(`wg.Done()
+			finished := false
+			wg.Go(func() { time.Sleep(time.Millisecond); finished = true })
+			wg.Wait()
+			fmt.Print(finished)`, "true")
 	}
 }

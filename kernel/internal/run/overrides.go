@@ -54,11 +54,27 @@ func (m *Machine) lock(try func() bool, lock, unlock func()) {
 }
 
 func (m *Machine) waitForGroup(wg *sync.WaitGroup) {
-	m.block(wg.Wait, func() {})
+	m.block(func() {
+		for wokenInError(wg) {
+		}
+	}, func() {})
 	if t := m.thread(); t.cell != nil && !t.panicking {
 		t.cell.settle()
 	}
 	m.Poll()
+}
+
+// wokenInError waits for wg, and reports whether it has to wait again. A wait that
+// an earlier cell abandoned is still in the queue, and the two can swap their wake-ups.
+func wokenInError(wg *sync.WaitGroup) (again bool) {
+	defer func() {
+		fault := recover()
+		if again = fault == "sync: WaitGroup is reused before previous Wait has returned"; fault != nil && !again {
+			panic(fault)
+		}
+	}()
+	wg.Wait()
+	return false
 }
 
 // block waits for wait to return. If the goroutine is aborted first, undo is called once it has.
