@@ -90,6 +90,16 @@ def test_a_script_ends_as_a_program_would(planted, tmp_path, source, status, mes
     assert message in call(planted, "run", "s.go", cwd=tmp_path, status=status).stderr
 
 
+def test_a_script_says_when_compiled_code_ignores_an_interrupt(planted, tmp_path):
+    (tmp_path / "s.go").write_text('c := sync.NewCond(&sync.Mutex{}); c.L.Lock(); func() { println("in"); c.Wait() }()')
+    with subprocess.Popen([planted, "run", "s.go"], cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
+        assert run.stderr and run.stderr.readline() == "in\n"
+        run.terminate()
+        assert "A second one" in run.stderr.readline()
+        run.terminate()
+        assert run.wait() == -signal.SIGTERM
+
+
 def test_a_scripts_progress_goes_to_the_terminal_and_not_into_its_output(planted, tmp_path):
     (tmp_path / "s.go").write_text(
         'task := progress.Start(ctx, "steps", 4)\n'

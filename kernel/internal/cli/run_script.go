@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +36,11 @@ func runScript(cmd *cobra.Command, p program, options *runOptions, path string, 
 	})
 
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second signal ends the process
+	context.AfterFunc(ctx, func() {
+		stop()
+		time.Sleep(time.Second)
+		fmt.Fprintln(cmd.ErrOrStderr(), "Compiled code is ignoring the interrupt. A second one ends the script by force.")
+	})
 	ctx = progress.Watch(ctx, out.Progress)
 	result, err := workspace.New(p.extra...).Execute(ctx, workspace.Cell{Name: path, Code: code, Parameters: options.parameters})
 	if result.Display != nil {
