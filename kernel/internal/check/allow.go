@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/planted/planted/kernel/internal/typekey"
 )
@@ -78,6 +80,25 @@ func (n *Notebook) refusals(info *types.Info, code ast.Node) (errs []types.Error
 		return true
 	})
 	return errs
+}
+
+// measuredVariables refuses `const n = len(x)` and the like where the cell also declares x.
+// Declarations are checked before statements, so they would see an earlier x, or none.
+func (c *Cell) measuredVariables(errs []types.Error) (refusals []types.Error) {
+	for _, def := range c.staged.definitions {
+		for node := range ast.Preorder(withoutBody(def.decl)) {
+			name, ok := node.(*ast.Ident)
+			if !ok || c.staged.variables[name.Name] == nil {
+				continue
+			}
+			undefined := func(err types.Error) bool { return err.Pos == name.Pos() && strings.HasPrefix(err.Msg, "undefined") }
+			if c.Variable(c.Info.Uses[name]) != nil || slices.ContainsFunc(errs, undefined) {
+				refusals = append(refusals, types.Error{Pos: name.Pos(), Msg: name.Name + " is a variable of this cell, " +
+					"which a constant or type cannot use; if you need the length of an array, declare the array in an earlier cell"})
+			}
+		}
+	}
+	return refusals
 }
 
 // refusedObject says why a compiled function or type cannot be used, if it cannot.

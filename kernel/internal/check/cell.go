@@ -84,6 +84,9 @@ func (n *Notebook) checkCell(parsed *split.Cell, overrides overrides) (*Cell, []
 			errs, last = slices.DeleteFunc(plain, func(e types.Error) bool { return e.Pos == last.Pos() && strings.HasSuffix(e.Msg, "is not used") }), nil
 		}
 	}
+	if measured := cell.measuredVariables(errs); measured != nil {
+		return nil, measured
+	}
 	if len(errs) > 0 {
 		return nil, errs
 	}

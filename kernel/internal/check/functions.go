@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"slices"
 
 	"github.com/planted/planted/kernel/internal/typekey"
 )
@@ -76,7 +77,7 @@ type Literal struct {
 	syntax   *ast.FuncLit
 	def      definition
 	captured []*types.Var
-	locals   []types.Object // the constants and types that it uses from enclosing functions
+	locals   []types.Object // what it uses from enclosing functions, and does not capture
 }
 
 // Literal describes a function literal of the unit. If it lies in an instance
@@ -114,6 +115,8 @@ func (l *Literal) note(u *Unit, used types.Object, typeArgs map[string]types.Typ
 	case *types.Var:
 		if def := u.variables[used]; def != nil {
 			l.Dependencies[used.Name()] = binding{definition: def}
+		} else if enclosing && !used.IsField() && !slices.ContainsFunc(l.captured, func(v *types.Var) bool { return v.Name() == used.Name() }) {
+			l.locals = append(l.locals, used) // only the length of an array in it is needed
 		}
 	case *types.Const:
 		if enclosing {
@@ -147,16 +150,25 @@ func (n *Notebook) Recheck(l *Literal) (*Unit, error) {
 }
 
 func (a *assembly) redeclare(local types.Object) ast.Stmt {
-	c, ok := local.(*types.Const)
-	if !ok {
-		return &ast.DeclStmt{Decl: &ast.GenDecl{Tok: token.TYPE, Specs: []ast.Spec{aliasSpec(local.Name(), a.alias(local.Type()))}}}
+	names := []*ast.Ident{ast.NewIdent(local.Name())}
+	var decl ast.GenDecl
+	switch local := local.(type) {
+	case *types.Const:
+		decl.Tok, decl.Specs = token.CONST, []ast.Spec{&ast.ValueSpec{Names: names, Values: []ast.Expr{a.constant(local)}}}
+	case *types.Var:
+		decl.Tok, decl.Specs = token.VAR, []ast.Spec{&ast.ValueSpec{Names: names, Type: a.alias(local.Type())}}
+	default:
+		decl.Tok, decl.Specs = token.TYPE, []ast.Spec{aliasSpec(local.Name(), a.alias(local.Type()))}
 	}
+	return &ast.DeclStmt{Decl: &decl}
+}
+
+// constant returns an expression with the type and value of c.
+func (a *assembly) constant(c *types.Const) ast.Expr {
 	name := a.syntheticName()
 	a.Package.Scope().Insert(types.NewConst(token.NoPos, nil, name, c.Type().Underlying(), c.Val()))
-	var value ast.Expr = ast.NewIdent(name)
-	if c.Type() != c.Type().Underlying() {
-		value = &ast.CallExpr{Fun: a.alias(c.Type()), Args: []ast.Expr{value}}
+	if c.Type() == c.Type().Underlying() {
+		return ast.NewIdent(name)
 	}
-	spec := &ast.ValueSpec{Names: []*ast.Ident{ast.NewIdent(c.Name())}, Values: []ast.Expr{value}}
-	return &ast.DeclStmt{Decl: &ast.GenDecl{Tok: token.CONST, Specs: []ast.Spec{spec}}}
+	return &ast.CallExpr{Fun: a.alias(c.Type()), Args: []ast.Expr{ast.NewIdent(name)}}
 }

@@ -76,7 +76,11 @@ func (a *assembly) run() (errs []types.Error) {
 			errs = append(errs, e)
 		}
 	}}
-	_ = types.NewChecker(&config, a.notebook.Sources.Files, a.Package, a.Info).Files(a.Files) // the errors are in errs
+	checker := types.NewChecker(&config, a.notebook.Sources.Files, a.Package, a.Info)
+	if checker.Files(a.Files) != nil && errs == nil {
+		// It looks for instantiation cycles only at the end of a pass with no error, not even an unused name.
+		_ = checker.Files(nil) // the errors are in errs
+	}
 	for name, def := range a.declared {
 		a.variables[a.Info.Defs[name]] = def
 	}

@@ -32,6 +32,7 @@ func (s *Session) newLinker(unit *check.Unit, cell *Cell) *linker {
 			program.CreatePackage(pkg, nil, nil, false)
 		}
 	}
+	lower.CountOverArrays(unit.Files, unit.Info)
 	main := program.CreatePackage(unit.Package, unit.Files, unit.Info, false)
 	main.Build()
 	return &linker{Session: s, unit: unit, cell: cell, main: main, nested: map[*ssa.Function]*run.Slot{}}

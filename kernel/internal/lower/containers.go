@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"go/constant"
+	"go/types"
 	"reflect"
 
 	"golang.org/x/tools/go/ssa"
@@ -16,8 +18,7 @@ func (l *lowering) container(instruction ssa.Instruction) bool {
 	case *packed:
 		l.operate(l.results(i.Slice), run.Pack, l.useAll(i.elements...))
 	case *ssa.Slice:
-		given := run.Bounds{Low: i.Low != nil, High: i.High != nil, Max: i.Max != nil}
-		l.operate(l.results(i), run.Slice(given), l.useAll(i.X, i.Low, i.High, i.Max))
+		l.slice(i)
 	case *ssa.Index:
 		l.access("%s = %s", l.define(i), l.element(l.load(i.X), i.Index))
 	case *ssa.MakeMap:
@@ -35,6 +36,22 @@ func (l *lowering) container(instruction ssa.Instruction) bool {
 		return false
 	}
 	return true
+}
+
+func (l *lowering) slice(s *ssa.Slice) {
+	if backsMake(s.X) {
+		capacity := ssa.NewConst(constant.MakeInt64(arrayOf(s.X.Type()).Len()), types.Typ[types.Int])
+		l.operate(l.results(s), run.MakeSlice, l.useAll(s.High, capacity))
+		return
+	}
+	given := run.Bounds{Low: s.Low != nil, High: s.High != nil, Max: s.Max != nil}
+	l.operate(l.results(s), run.Slice(given), l.useAll(s.X, s.Low, s.High, s.Max))
+}
+
+// backsMake reports whether v is the array that go/ssa slices in place of a make with a constant capacity.
+func backsMake(v ssa.Value) bool {
+	array, ok := v.(*ssa.Alloc)
+	return ok && array.Comment == "makeslice"
 }
 
 func (l *lowering) lookup(lookup *ssa.Lookup) {

@@ -14,7 +14,9 @@ import (
 func (l *lowering) memory(instruction ssa.Instruction) bool {
 	switch i := instruction.(type) {
 	case *ssa.Alloc:
-		l.alloc(i)
+		if !backsMake(i) {
+			l.alloc(i)
+		}
 	case *ssa.UnOp:
 		if i.Op != token.MUL {
 			return false

@@ -1,10 +1,6 @@
 package run
 
-import (
-	"fmt"
-	"os"
-	"reflect"
-)
+import "reflect"
 
 // conversion is yaegi's hook for conversions. Besides the trap, it does those between
 // numbers with no allocation and a single rounding, and those through unsafe.Pointer.
@@ -79,20 +75,3 @@ func Imag(in, out []reflect.Value) { out[0].SetFloat(imag(in[0].Complex())) }
 
 // Complex is the built-in function.
 func Complex(in, out []reflect.Value) { out[0].SetComplex(complex(in[0].Float(), in[1].Float())) }
-
-// Print returns the built-in function print or println as an operation.
-func Print(spaced bool) Operation {
-	return func(in, _ []reflect.Value) {
-		var text []byte
-		for i, v := range in {
-			if spaced && i > 0 {
-				text = append(text, ' ')
-			}
-			text = fmt.Append(text, v)
-		}
-		if spaced {
-			text = append(text, '\n')
-		}
-		_, _ = os.Stderr.Write(text) // the built-in reports no error
-	}
-}
