@@ -27,6 +27,7 @@ type Estimate struct {
 	// Work is the budget that the search used. It is 0 if none was needed.
 	Work int
 
+	k         int
 	exhausted bool
 	margins   func() []float64
 }
@@ -47,7 +48,7 @@ func (m *Model) describe(obs []float64, result solve.Result, observed func() *so
 	e := &Estimate{
 		Labels: result.Labels, Objective: m.objective(obs, result.Labels),
 		Optimal: result.Optimal, Method: result.Method, Work: result.Work,
-		exhausted: result.Exhausted,
+		k: m.K(), exhausted: result.Exhausted,
 	}
 	if e.Optimal {
 		e.LowerBound = e.Objective
@@ -73,7 +74,8 @@ func convert[To, From int | int32](labels []From) []To {
 // vertex, and +Inf if no swap is possible either. A negative margin shows that
 // the labels are not the MLE.
 //
-// It returns nil for an estimate that has no model with fixed centres behind it.
+// With a general signal, a change that keeps the signal does not count, and the
+// result is nil where [General.MLE] says so.
 func (e *Estimate) Margins() []float64 {
 	if e.margins == nil {
 		return nil
@@ -100,7 +102,8 @@ func (e *Estimate) Summary() report.Table {
 		t.Title = "Estimate, proved optimal"
 	}
 	t.Add("labels", abridge(e.Labels, "%d"))
-	t.Add("sizes", abridge(partition.Sizes(e.Labels), "%d"))
+	sizes := partition.Sizes(e.Labels)
+	t.Add("sizes", abridge(append(sizes, make([]int, max(0, e.k-len(sizes)))...), "%d"))
 	t.Add("method", e.Method)
 	t.Add("objective", e.Objective)
 	if !e.Optimal {

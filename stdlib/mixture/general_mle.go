@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -28,7 +29,8 @@ const (
 // It tries every labeling if the budget allows, and otherwise searches locally
 // from several starts, which proves nothing. For the pairwise signal with two
 // labels in uncorrelated noise, a semidefinite certificate often proves the local
-// optimum. The estimate has no margins.
+// optimum. The estimate has margins if the default budget, or the one given if that
+// is greater, covers every change.
 func (g *General) MLE(ctx context.Context, obs mat.Matrix, options ...Option) (*Estimate, error) {
 	data, err := readObservation(obs, g.noise)
 	if err != nil {
@@ -44,9 +46,20 @@ func (g *General) MLE(ctx context.Context, obs mat.Matrix, options ...Option) (*
 			return nil, fmt.Errorf("mixture: the start has the sizes %v, but the model's known sizes are %v", partition.Sizes(start), g.sizes)
 		}
 	}
+	solve := g.solveByWalking
 	if g.separable() {
-		return g.solvePairwise(ctx, data, start, budget)
+		solve = g.solvePairwise
 	}
+	e, err := solve(ctx, data, start, budget)
+	if err != nil {
+		return nil, err
+	}
+	labels := slices.Clone(e.Labels) // the user may change theirs
+	e.k, e.margins = g.k, sync.OnceValue(func() []float64 { return g.margins(data, labels, max(budget, DefaultBudget)) })
+	return e, nil
+}
+
+func (g *General) solveByWalking(ctx context.Context, data []float64, start []int, budget int) (*Estimate, error) {
 	mean := make([]float64, len(data))
 	w := g.newWalk(ctx, budget, g.evaluationWork(), func(labels []int) (fit, error) {
 		err := g.meanTo(mean, labels)

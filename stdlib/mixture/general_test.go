@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/planted/planted/stdlib/covariance"
@@ -32,7 +33,27 @@ func TestFixedCentresAsAGeneralSignal(t *testing.T) {
 			t.Errorf("got\n%v\nwant\n%v", got, want)
 		}
 		expectNear(t, "the objective", got.Objective, want.Objective, 1e-9*want.Objective)
+		expectMargins(t, got, want.Margins())
 	})
+}
+
+func expectMargins(t *testing.T, got *mixture.Estimate, want []float64) {
+	t.Helper()
+	if len(want) == 0 || !floats.EqualApprox(got.Margins(), want, 1e-8) {
+		t.Errorf("the margins are %v, want %v", got.Margins(), want)
+	}
+}
+
+func TestGeneralReportsTiesButNotRenamings(t *testing.T) {
+	signs := asGeneral(mixture.New(mat.NewDense(2, 1, []float64{0.1, 0.3}), covariance.Independent(3, unitNoise)))
+	if ties := succeed(signs.MLE(t.Context(), mat.NewDense(3, 1, []float64{-4, 0.2, 5}))).Ties(); !slices.Equal(ties, []int{1}) {
+		t.Errorf("the ties are %v, want vertex 1", ties)
+	}
+	// Three vertices, each alone, in exact data: joining another changes two entries by 1.
+	apart := mixture.Pairwise(3, 3)
+	expectMargins(t, succeed(apart.MLE(t.Context(), apart.Mean([]int{0, 1, 2}))), []float64{2, 2, 2})
+	inf := math.Inf(1)
+	expectMargins(t, succeed(apart.WithSizes(1, 1, 1).MLE(t.Context(), apart.Mean([]int{0, 1, 2}))), []float64{inf, inf, inf})
 }
 
 func TestGeneralLocalSearchClaimsNoProof(t *testing.T) {
@@ -67,6 +88,7 @@ func TestPairwiseEqualsItsDefinition(t *testing.T) {
 		if !got.Optimal || partition.Errors(got.Labels, want.Labels) > 0 || plain.Errors(got.Labels, truth) != partition.Errors(got.Labels, truth) {
 			t.Errorf("draw %d: got\n%v\nwant\n%v", draw, got, want)
 		}
+		expectMargins(t, got, want.Margins())
 		hasty := succeed(fast.MLE(t.Context(), obs, mixture.WithBudget(1)))
 		if hasty.LowerBound > want.Objective+1e-9 || hasty.Optimal && hasty.Objective > want.Objective+1e-9 {
 			t.Errorf("draw %d: the least objective is %v, but got\n%v", draw, want.Objective, hasty)
