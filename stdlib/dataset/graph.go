@@ -30,7 +30,7 @@ func ReadGraph(path string, options ...Option) (*network.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, err := parseGraph(text, strings.ToLower(filepath.Ext(path)), s)
+	g, err := parseGraph(text, filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")), s)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -1,6 +1,8 @@
 package dataset_test
 
 import (
+	"compress/gzip"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -219,6 +221,28 @@ func TestLargeFileIsRefusedUnread(t *testing.T) {
 	}
 	_, err := dataset.ReadTable(path)
 	expectError(t, err, "limit of 1024 MiB")
+}
+
+func TestPackedFiles(t *testing.T) {
+	packed := func(text string) string {
+		var out strings.Builder
+		w := gzip.NewWriter(&out)
+		if _, err := w.Write([]byte(text)); errors.Join(err, w.Close()) != nil {
+			t.Fatal("cannot pack", text)
+		}
+		return out.String()
+	}
+	whole := packed(cleanTable)
+	if table, err := dataset.ReadTable(saved(t, "t.csv.GZ", whole)); err != nil || table.Len() != 3 {
+		t.Errorf("got %v, %v", table, err)
+	}
+	if g, err := dataset.ReadGraph(saved(t, "g.txt.gz", packed("# a comment\n1\t2\n2\t3\n"))); err != nil || g.Size() != 2 {
+		t.Errorf("got %v, %v", g, err)
+	}
+	_, err := dataset.ReadTable(saved(t, "cut.csv.gz", whole[:len(whole)-12]))
+	expectError(t, err, "cut.csv.gz", "cannot read all of it")
+	_, err = dataset.ReadTable(saved(t, "plain.csv.gz", cleanTable))
+	expectError(t, err, "plain.csv.gz", "cannot unpack")
 }
 
 func TestOneColumnOfTextKeepsItsSpaces(t *testing.T) {

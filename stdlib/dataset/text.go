@@ -2,10 +2,12 @@ package dataset
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -17,7 +19,7 @@ import (
 // MaxFileBytes is the size of the largest file that is read.
 const MaxFileBytes = 1 << 30
 
-// readBytes returns a file's contents, refusing a large one before reading it.
+// readBytes returns a file's contents, unpacked if its name ends in .gz, and refuses a large one before reading it.
 func readBytes(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -28,12 +30,18 @@ func readBytes(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	var source io.Reader = file
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
+		if source, err = gzip.NewReader(file); err != nil {
+			return nil, fmt.Errorf("%s: cannot unpack it: %w", path, err)
+		}
+	}
 	var contents bytes.Buffer
 	if info.Size() <= MaxFileBytes {
 		contents.Grow(int(info.Size()) + bytes.MinRead)
-		// A pipe does not know its size.
-		if _, err := contents.ReadFrom(io.LimitReader(file, MaxFileBytes+1)); err != nil {
-			return nil, err
+		// Neither a pipe nor a packed file knows its size.
+		if _, err := contents.ReadFrom(io.LimitReader(source, MaxFileBytes+1)); err != nil {
+			return nil, fmt.Errorf("%s: cannot read all of it: %w", path, err)
 		}
 	}
 	if max(info.Size(), int64(contents.Len())) > MaxFileBytes {
