@@ -34,6 +34,9 @@ func (a *assembly) explain(errs []types.Error) []types.Error {
 			}
 			continue
 		}
+		if err.Msg == "instantiation cycle:" {
+			errs[i].Msg += " this type parameter takes ever larger types, without end"
+		}
 		for _, name := range a.retired {
 			if slices.Contains(word.FindAllString(err.Msg, -1), name) {
 				errs[i].Msg += " (a variable here has the type " + name + " as it was before it was redefined; run the cell that made it again)"

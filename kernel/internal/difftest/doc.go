@@ -2,8 +2,7 @@
 // independent: the Go compiler, the documented output of Go's and gonum's
 // examples, and planted's own manual.
 //
-// A long run against the compiler takes flags. Memory grows by megabytes with
-// each program, so give one process about a thousand:
+// A long run against the compiler takes flags:
 //
-//	go test ./kernel/internal/difftest -run Programs -timeout 0 -args -programs 1000 -first 1 -dialect modern
+//	go test ./kernel/internal/difftest -run Programs -timeout 0 -args -programs 5000 -first 1 -dialect modern
 package difftest

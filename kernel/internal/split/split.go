@@ -10,6 +10,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -76,13 +77,19 @@ func (s *Sources) Split(name, code string) (*Cell, error) {
 	return cell, Errors{slices.MinFunc(faults, func(a, b Error) int { return a.At.Line - b.At.Line })}
 }
 
+var foundToken = regexp.MustCompile(`found '(}|EOF)'$`)
+
 func (s *Sources) parse(cell source, text string) (*ast.File, Errors) {
 	file, err := parser.ParseFile(s.Files, cell.name, text, parser.ParseComments|parser.SkipObjectResolution)
 	tokens := s.Files.File(file.FileStart)
 	s.cells[tokens] = cell
 	var list scanner.ErrorList
-	if errors.As(err, &list) {
-		return file, Errors{s.Errorf(tokens.Pos(list[0].Pos.Offset), "%s", list[0].Msg)}
+	if !errors.As(err, &list) {
+		return file, nil
 	}
-	return file, nil
+	first := list[0]
+	if first.Pos.Offset >= len(opening)+len(cell.code) { // in the brace that Split has added, or after it
+		first.Msg = foundToken.ReplaceAllString(first.Msg, "found the end of the cell")
+	}
+	return file, Errors{s.Errorf(tokens.Pos(first.Pos.Offset), "%s", first.Msg)}
 }
