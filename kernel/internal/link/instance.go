@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/planted/planted/kernel/internal/realize"
 	"github.com/planted/planted/kernel/internal/typekey"
 )
 
@@ -18,6 +19,9 @@ func (l *linker) nameLocalTypes(instance *ssa.Function) {
 		return
 	}
 	suffix, source := l.types.Arguments(slices.Values(instance.TypeArgs())), instance.Syntax()
+	for _, arg := range instance.TypeArgs() { // two arguments may have one name
+		suffix += realize.Unspoken + typekey.Layout(arg)
+	}
 	var rename func(types.Object) bool
 	rename = func(obj types.Object) bool {
 		if typekey.IsLocal(obj) && source.Pos() <= obj.Pos() && obj.Pos() < source.End() && !strings.Contains(obj.Name(), "[") {

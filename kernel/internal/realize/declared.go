@@ -22,7 +22,7 @@ func (r *Types) named(t *types.Named) reflect.Type {
 	if made := r.made[key]; made != nil {
 		return made
 	}
-	name := obj.Name() + r.Arguments(t.TypeArgs().Types())
+	name := r.name(t)
 	if !typekey.Mentions(t, typekey.InNotebook) {
 		// Compiled code may have the same instance, as strings.Lines has iter.Seq[string].
 		if found := r.library.Type(obj.Pkg().Path(), name); found != nil {

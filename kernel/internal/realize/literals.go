@@ -60,5 +60,3 @@ func (r *Types) interfaceLiteral(t *types.Interface) reflect.Type {
 	}
 	return r.declare(t, rtype.Declaration{String: "interface { " + strings.Join(texts, "; ") + " }"})
 }
-
-// typeArguments spells the brackets of an instance's name as the compiler does.

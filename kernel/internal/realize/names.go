@@ -9,6 +9,19 @@ import (
 	"strings"
 )
 
+// Unspoken begins a part of a type's name that tells it from others, but is not shown.
+const Unspoken = "·"
+
+// name is what reflect calls t. A local type of an instance has that instance's arguments before its own.
+func (r *Types) name(t *types.Named) string {
+	base, _, _ := strings.Cut(t.Obj().Name(), Unspoken)
+	own := r.Arguments(t.TypeArgs().Types())
+	if open, local := strings.CutSuffix(base, "]"); local && own != "" {
+		return open + ";" + own[1:]
+	}
+	return base + own
+}
+
 // Arguments writes type arguments as they stand in the name of an instance.
 func (r *Types) Arguments(args iter.Seq[types.Type]) string {
 	var texts []string

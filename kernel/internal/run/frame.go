@@ -109,7 +109,11 @@ func attempt(f **Frame, step func()) (u *unwinding) {
 func (f *Frame) unwind(u *unwinding) *unwinding {
 	t := f.machine.thread()
 	t.setPanicking(true)
+	offered := f.offered
 	for len(f.deferred) > 0 && (u == nil || u.runsDeferred()) {
+		if f.offered = offered; u != nil {
+			f.offered = nil // `defer recover()` does nothing when it is a panic that runs it
+		}
 		later := attempt(&f, func() { t.runDeferred(f.pop(), u) })
 		switch {
 		case u != nil && u.aborting:
