@@ -13,7 +13,7 @@ import (
 )
 
 // stripEdges is about how many edges share one random stream.
-const stripEdges = 1 << 16
+const stripEdges = 1 << 13
 
 // Sample draws a graph and the community of each vertex. The communities are
 // shuffled, so a vertex's number says nothing of its label. The time is
@@ -77,24 +77,23 @@ func (s *sampler) fill(strip csr.Strip, source exponential.Source) csr.Strip {
 	from, to := strip.First, strip.First+len(strip.Lengths)
 	later := make([][]int32, len(s.members))
 	for c, members := range s.members {
-		first, _ := slices.BinarySearch(members, int32(from))
-		later[c] = members[first:]
+		before, _ := slices.BinarySearch(members, int32(from))
+		later[c] = members[before:]
 	}
 	clock := edgeClock{source: source}
-	var row []int32
+	first, rest := []int32{0}, []int32{0} // a row's neighbours in community 0, and in the others
 	for i, own := range s.labels[from:to] {
 		later[own] = later[own][1:]
-		lastRun := 0
-		row = row[:0]
-		for c, hazard := range s.hazards[own] {
-			lastRun = len(row)
-			row = clock.choose(row, later[c], hazard)
+		first, rest = clock.choose(first[:1], later[0], s.hazards[own][0]), rest[:1]
+		for c := 1; c < len(later); c++ {
+			rest = clock.choose(rest, later[c], s.hazards[own][c])
 		}
 		if len(later) > 2 {
-			slices.Sort(row[:lastRun])
+			slices.Sort(rest[1:])
 		}
-		strip.Lengths[i] = int32(len(row))
-		strip.Neighbors = appendMerged(strip.Neighbors, row[:lastRun], row[lastRun:])
+		strip.Lengths[i] = int32(len(first) + len(rest) - 2)
+		first, rest = append(first, 0), append(rest, 0)
+		strip.Neighbors = appendMerged(strip.Neighbors, first, rest)
 	}
 	return strip
 }
@@ -127,43 +126,48 @@ func (c *edgeClock) choose(row, candidates []int32, hazard float64) []int32 {
 	if hazard == 0 {
 		return row
 	}
-	first := len(row)
-	row = c.positions(row, len(candidates), hazard)
-	for i, position := range row[first:] { // in a loop of their own, the cache misses overlap
-		row[first+i] = candidates[position]
-	}
-	return row
-}
-
-// positions appends the chosen among 0 to count−1.
-func (c *edgeClock) positions(row []int32, count int, hazard float64) []int32 {
 	perHazard := min(1/hazard, math.MaxFloat64)
-	for next := 0; ; {
-		for i, wait := range c.waits {
-			skip := wait * perHazard
-			if left := count - next; skip >= math.MaxInt32 || int(skip) >= left {
-				c.waits = c.waits[i:]
-				c.waits[0] = max(0, wait-float64(hazard*float64(left))) // the conversion forbids a fused multiply-add
-				return row
-			}
-			next += int(skip) + 1
-			row = append(row, int32(next-1))
+	for {
+		row = slices.Grow(row, len(c.waits))
+		found, passed := skipAlong(row[len(row):][:len(c.waits)], candidates, c.waits, perHazard)
+		row, candidates, c.waits = row[:len(row)+found], candidates[passed:], c.waits[found:]
+		if len(c.waits) > 0 {
+			c.waits[0] = max(0, c.waits[0]-float64(hazard*float64(len(candidates)))) // the conversion forbids a fused multiply-add
+			return row
 		}
 		c.source.Fill(c.buffer[:])
 		c.waits = c.buffer[:]
 	}
 }
 
-// appendMerged appends two ascending lists as one.
-func appendMerged(dst, a, b []int32) []int32 {
-	dst = slices.Grow(dst, len(a)+len(b))
-	merged := dst[len(dst):cap(dst)]
-	i, j := 0, 0
-	for i < len(a) && j < len(b) {
-		x, y := a[i], b[j]
-		merged[i+j] = min(x, y)
-		fromA := int(uint32(x-y) >> 31) // a branch here would be mispredicted half the time
-		i, j = i+fromA, j+1-fromA
+// skipAlong stores the candidates on which the waits run out, until a wait outlasts them all.
+func skipAlong(chosen, candidates []int32, waits []float64, perHazard float64) (found, passed int) {
+	chosen = chosen[:len(waits)]
+	for i, wait := range waits {
+		skip := wait * perHazard
+		next := uint(passed + int(skip))
+		if skip >= math.MaxInt32 || next >= uint(len(candidates)) {
+			return i, passed
+		}
+		chosen[i], passed = candidates[next], int(next)+1
 	}
-	return append(append(dst[:len(dst)+i+j], a[i:]...), b[j:]...)
+	return len(waits), passed
+}
+
+// appendMerged appends two ascending lists as one. Each has one place to spare at both ends.
+func appendMerged(dst, a, b []int32) []int32 {
+	total := len(a) + len(b) - 4
+	dst = slices.Grow(dst, total)
+	merged := dst[len(dst):][:total]
+	a[0], b[0], a[len(a)-1], b[len(b)-1] = -1, -1, math.MaxInt32, math.MaxInt32
+	// Each step waits for the one before, so two chains run at once, from both ends.
+	lowA, lowB, highA, highB := 1, 1, len(a)-2, len(b)-2
+	for front, back := 0, total-1; front <= back; front, back = front+1, back-1 {
+		x, y, v, w := a[lowA], b[lowB], a[highA], b[highB]
+		merged[front], merged[back] = min(x, y), max(v, w)
+		leastInA, greatestInB := int(uint32(x-y)>>31), int(uint32(v-w)>>31) // branches would be mispredicted
+		lowA, lowB = lowA+leastInA, lowB+1-leastInA
+		highA, highB = highA-1+greatestInB, highB-greatestInB
+	}
+	return dst[:len(dst)+total]
 }
