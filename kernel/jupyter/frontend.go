@@ -14,6 +14,9 @@ const (
 	// A client's stdin channel may connect a little after its shell channel.
 	stdinConnectWait  = 2 * time.Second
 	stdinConnectRetry = 20 * time.Millisecond
+	// A question that a cell has printed travels on another channel than the
+	// request for input, and a console that gets the request first never shows it.
+	questionLead = 100 * time.Millisecond
 )
 
 // frontend directs output to the latest cell that was not silent.
@@ -70,6 +73,7 @@ func (f *frontend) ReadLine(ctx context.Context) (string, bool) {
 	if f.muted.Load() || !f.canAsk.Load() {
 		return "", false
 	}
+	time.Sleep(questionLead)
 	cell := f.cell.Load()
 	id, frames := f.server.session.encode(cell.route, "input_request", cell, object{"prompt": "", "password": false})
 	asked := &question{id: id, cell: cell, answer: make(chan string, 1)}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/go-zeromq/zmq4"
 
@@ -13,6 +14,10 @@ import (
 
 // queueLength is how many shell requests are read ahead while a cell runs.
 const queueLength = 1 << 14
+
+// subscriberWait is how long the first request waits for somebody to hear its output.
+// The kernel starts so quickly that a client's channels may still be connecting.
+const subscriberWait = 2 * time.Second
 
 // Server is a kernel's side of the five channels.
 type Server struct {
@@ -24,6 +29,7 @@ type Server struct {
 
 	queue      chan *request
 	interrupts chan struct{}
+	subscribed chan struct{}
 	shutdown   func()
 	done       chan struct{}
 	frontend   *frontend
@@ -44,6 +50,7 @@ func Listen(connection Connection, info Info, engine Engine) (*Server, error) {
 		engine: engine, info: info, session: session,
 		queue:      make(chan *request, queueLength),
 		interrupts: make(chan struct{}, 1),
+		subscribed: make(chan struct{}, 1),
 		done:       make(chan struct{}),
 	}
 	s.shutdown = sync.OnceFunc(func() { close(s.done) })
@@ -122,6 +129,10 @@ func (s *Server) welcome(from *socket.Peer, frames [][]byte) {
 	topic := frames[0][1:]
 	_, greeting := s.session.encode([][]byte{topic}, "iopub_welcome", nil, object{"subscription": string(topic)})
 	from.Subscribe(greeting)
+	select {
+	case s.subscribed <- struct{}{}:
+	default:
+	}
 }
 
 func (s *Server) enqueue(r *request) {
@@ -131,10 +142,19 @@ func (s *Server) enqueue(r *request) {
 	}
 }
 
+func (s *Server) awaitSubscriber() {
+	select {
+	case <-s.subscribed:
+	case <-time.After(subscriberWait):
+	}
+}
+
 func (s *Server) serveQueue() {
+	beforeFirst := sync.OnceFunc(s.awaitSubscriber)
 	for {
 		select {
 		case r := <-s.queue:
+			beforeFirst()
 			handlers := shellHandlers
 			if s.doomed > 0 {
 				s.doomed--

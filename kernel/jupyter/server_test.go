@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-zeromq/zmq4"
 )
@@ -25,6 +26,20 @@ func TestExecutePublishesInOrder(t *testing.T) {
 		want := append(append([]string{"status", "execute_input"}, c.outputs...), "status")
 		equal(t, kinds(k.iopub.until("idle")), want)
 	}
+}
+
+func TestTheFirstCellWaitsForASubscriber(t *testing.T) {
+	c, _ := startKernel(t)
+	dial(t, c, c.ShellPort, zmq4.Dealer, "early").send("execute_request", code("value first"))
+	time.Sleep(100 * time.Millisecond)
+	late := connect(t, c)
+	late.shell.send("execute_request", code("value second"))
+	equal(t, late.result(), "first")
+}
+
+func TestAClientNeedNotSubscribe(t *testing.T) {
+	c, _ := startKernel(t)
+	equal(t, dial(t, c, c.ShellPort, zmq4.Dealer, "deaf").ask("execute", code("value 1"))["status"], "ok")
 }
 
 func TestOnlyStoredCellsAreCounted(t *testing.T) {
