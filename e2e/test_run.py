@@ -4,6 +4,7 @@ import signal
 import subprocess
 
 import pexpect
+import psutil
 import pytest
 from support import PATIENCE, call, has_chart, outputs, read_notebook, write_notebook
 
@@ -46,6 +47,17 @@ def test_a_stopped_run_leaves_a_whole_file(planted, tmp_path, sent, status):
         assert run.wait() == status
     assert len(outputs(read_notebook(path))) == (0 if sent == signal.SIGKILL else 2)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_signal_to_every_process_is_an_interrupt(planted, tmp_path):
+    """That is how a scheduler ends a job."""
+    path = write_notebook(tmp_path / "n.ipynb", 'defer fmt.Println("cleaned up"); fmt.Println("started"); for {}')
+    with subprocess.Popen([planted, "run", path], stdout=subprocess.PIPE, text=True) as run:
+        assert run.stdout and run.stdout.readline() == "started\n"
+        (worker,) = psutil.Process(run.pid).children()
+        worker.terminate()
+        run.terminate()
+        assert (run.stdout.read(), run.wait()) == ("cleaned up\n", 130)
 
 
 def test_parameters_take_their_declared_types(planted, tmp_path):

@@ -41,7 +41,8 @@ func Serve(open func() Workspace) error {
 		return err
 	}
 	// Printing to a kernel that was killed must not end this process before its children.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// Nor must a scheduler that signals a whole job: the parent makes that an interrupt.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGTERM)
 	// The collector would close descriptors 0 and 2 once their files are replaced.
 	defer runtime.KeepAlive([]os.File{*os.Stdin, *os.Stderr})
 	// Replacing the file in place also redirects log, which holds the pointer already.
