@@ -69,7 +69,7 @@ def prepare(inputs: Inputs) -> Work:
     def work() -> NDArray[np.float64]:
         rng = np.random.default_rng(1)
         results = []
-        for _ in range(max(1, 200_000 // inputs.size)):
+        for _ in range(max(1, 100_000 // inputs.size)):
             edges = sample(n, 4 * unit, unit, rng)
             misplaced = 2 * np.count_nonzero(bisect(edges, rng)[:n] > 0)
             results.append((edges.nnz, min(misplaced, 2 * n - misplaced)))

@@ -20,8 +20,8 @@ func init() {
 		}
 	}
 	register(
-		row("bisect-2k", "100 graphs of 2,000 vertices", 2000),
-		row("bisect-100k", "2 graphs of 100,000 vertices", 100_000),
+		row("bisect-2k", "50 graphs of 2,000 vertices", 2000),
+		row("bisect-100k", "100,000 vertices", 100_000),
 		row("bisect-1m", "1,000,000 vertices", 1_000_000),
 	)
 }
@@ -32,7 +32,7 @@ func sampleAndBisect(in Inputs) Work {
 	return func() any {
 		rng := experiment.Rand(1)
 		var edges, wrong []float64
-		for range max(1, 200_000/in.Size) {
+		for range max(1, 100_000/in.Size) {
 			g, truth := model.Sample(rng)
 			estimate := must(sbm.Bisect(context.Background(), g, rng))
 			edges, wrong = append(edges, float64(g.Size())), append(wrong, float64(partition.Errors(estimate.Labels, truth)))
