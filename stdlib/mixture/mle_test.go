@@ -251,14 +251,7 @@ func TestBadModelsNameTheirCause(t *testing.T) {
 		"code for missing values":      mle(columnOf(0, 9.97e36, 0)),
 		"the start has 0 entries, but": mle(columnOf(0, 0, 0), mixture.WithStart(nil)),
 	} {
-		t.Run(want, func(t *testing.T) {
-			defer func() {
-				if err, _ := recover().(error); err == nil || !strings.Contains(err.Error(), want) {
-					t.Errorf("got %v", err)
-				}
-			}()
-			call()
-		})
+		t.Run(want, func(t *testing.T) { expectPanic(t, want, call) })
 	}
 }
 

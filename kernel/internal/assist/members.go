@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/planted/planted/kernel/internal/typekey"
 )
 
 // selectable returns what can follow x and a dot.
@@ -32,7 +34,7 @@ func exported(pkg *types.Package) (found []candidate) {
 
 // reachable reports whether a cell may name a field or method.
 func reachable(member types.Object) bool {
-	return member.Exported() || member.Pkg().Path() == "main" && member.Pos().IsValid()
+	return member.Exported() || typekey.InNotebook(member)
 }
 
 func methodsOf(t types.Type) (found []candidate) {
