@@ -23,6 +23,28 @@ func (l *level) weight(at int) float64 {
 	return l.weights[at]
 }
 
+// volumesOf returns the volume of each group.
+func (l *level) volumesOf(groups []int32) []float64 {
+	volumes := make([]float64, len(groups))
+	for v, group := range groups {
+		volumes[group] += l.volumes[v]
+	}
+	return volumes
+}
+
+// inward returns the weight from each node to the rest of its group.
+func (l *level) inward(groups []int32) []float64 {
+	weights := make([]float64, len(groups))
+	for v, group := range groups {
+		for at := l.offsets[v]; at < l.offsets[v+1]; at++ {
+			if groups[l.neighbors[at]] == group {
+				weights[v] += l.weight(at)
+			}
+		}
+	}
+	return weights
+}
+
 // aggregate returns the level with a node for each part, in the memory of one that is no longer needed.
 func (l *level) aggregate(parts []int32, count int, links *links, spare level) level {
 	first, next := make([]int32, count), make([]int32, len(parts)) // lists of members, counted from 1
@@ -31,11 +53,14 @@ func (l *level) aggregate(parts []int32, count int, links *links, spare level) l
 	}
 	room := min(len(l.neighbors), count*count)
 	coarse := level{make([]int, count+1), slices.Grow(spare.neighbors[:0], room), slices.Grow(spare.weights[:0], room), make([]float64, count)}
+	var members []int32
 	for part := range int32(count) {
+		members = members[:0]
 		for v := first[part] - 1; v >= 0; v = next[v] - 1 {
 			coarse.volumes[part] += l.volumes[v]
-			links.add(l, v, parts)
+			members = append(members, v)
 		}
+		links.add(l, parts, members...)
 		for _, other := range links.touched {
 			if other != part {
 				coarse.neighbors, coarse.weights = append(coarse.neighbors, other), append(coarse.weights, links.weights[other])
@@ -51,23 +76,29 @@ func (l *level) aggregate(parts []int32, count int, links *links, spare level) l
 type links struct {
 	weights []float64
 	touched []int32
+
 	found   []int32 // scratch
+	amounts []float64
 }
 
 func newLinks(n int) links { return links{weights: make([]float64, n), touched: make([]int32, 0, n+1)} }
 
-func (s *links) add(l *level, v int32, groups []int32) {
-	from, to := l.offsets[v], l.offsets[v+1]
-	// The groups are looked up first, so that their cache misses overlap.
-	s.found = slices.Grow(s.found[:0], to-from)[:to-from]
+func (s *links) add(l *level, groups []int32, nodes ...int32) {
+	// The rows and then the groups are looked up first, so that their cache misses overlap.
+	s.found, s.amounts = s.found[:0], s.amounts[:0]
+	for _, v := range nodes {
+		if s.found = append(s.found, l.row(v)...); l.weights != nil {
+			s.amounts = append(s.amounts, l.weights[l.offsets[v]:l.offsets[v+1]]...)
+		}
+	}
 	found, sums := s.found, s.weights
-	for i, u := range l.neighbors[from:to] {
+	for i, u := range found {
 		found[i] = groups[u]
 	}
 	count, touched, weight := len(s.touched), s.touched[:cap(s.touched)], 1.0
 	for i, group := range found {
 		if l.weights != nil {
-			weight = l.weights[from+i]
+			weight = s.amounts[i]
 		}
 		sum, fresh := sums[group], 0
 		if math.Float64bits(sum) == 0 { // compiles without a branch
