@@ -54,9 +54,9 @@ func BeliefPropagation(ctx context.Context, g *network.Graph, k int, rng *rand.R
 	if err != nil {
 		return nil, err
 	}
-	problem := belief.Problem{Graph: (*csr.Graph)(g), K: k, Tie: form.Tie, Sweeps: beliefSweeps, Tolerance: 10 * beliefTolerance}
+	problem := belief.Problem{Layers: []belief.Layer{{Graph: (*csr.Graph)(g)}}, K: k, Tie: form.Tie, Sweeps: beliefSweeps, Tolerance: 10 * beliefTolerance}
 	if !form.Plain {
-		problem.Propensities = g.Strengths()
+		problem.Layers[0].Propensities = g.Strengths()
 	}
 	result, err := problem.Run(ctx, start.Labels, rng)
 	if err != nil {
@@ -87,7 +87,7 @@ func (m *BlockModel) propagate(ctx context.Context, g *network.Graph, k int, rng
 	case m.propensities != nil:
 		return nil, errors.New("sbm: the model's propensities belong to no particular vertices of g; leave the model out, and they are learned")
 	}
-	problem := belief.Problem{Graph: (*csr.Graph)(g), K: k, Rates: m.Probabilities().RawMatrix().Data, Sweeps: beliefSweeps, Tolerance: beliefTolerance}
+	problem := belief.Problem{Layers: []belief.Layer{{Graph: (*csr.Graph)(g)}}, K: k, Rates: m.Probabilities().RawMatrix().Data, Sweeps: beliefSweeps, Tolerance: beliefTolerance}
 	for _, size := range m.sizes {
 		problem.Shares = append(problem.Shares, float64(size)/float64(g.Order()))
 	}

@@ -39,27 +39,26 @@ func posterior(g *network.Graph, m *sbm.BlockModel) *mat.Dense {
 	return marginals
 }
 
-// The missing edges close cycles, so the agreement is exact only as their evidence fades with the probabilities.
+// The missing edges close cycles. Those tie no labels together if the probabilities
+// vanish, or if each 1 − p is a product of two factors, one for the group of each end.
 func TestBeliefsOnTreesAgreeWithEnumeration(t *testing.T) {
 	rng := experiment.Rand(1)
-	for range 10 {
+	for i := range 40 {
 		sizes := [][]int{{2, 5}, {1, 2, 4}}[rng.IntN(2)]
 		var edges [][2]int
 		for v := 1; v < 7; v++ {
 			edges = append(edges, [2]int{rng.IntN(v), v})
 		}
-		for _, scale := range []float64{1e-7, 0.01, 0.1} {
-			p := mat.NewSymDense(len(sizes), nil)
-			for c := range sizes {
-				for d := range c + 1 {
-					p.SetSym(c, d, scale*(0.05+experiment.Rand(uint64(edges[5][0]+7*c+31*d)).Float64()))
-				}
+		p, factors := mat.NewSymDense(len(sizes), nil), []float64{1 - rng.Float64()/2, 1 - rng.Float64()/2, 1 - rng.Float64()/2}
+		for c := range sizes {
+			for d := range c + 1 {
+				p.SetSym(c, d, []float64{1e-12 * (0.05 + rng.Float64()), 1 - factors[c]*factors[d]}[i%2])
 			}
-			g, m := network.FromEdges(7, edges), sbm.Blocks(sizes, p)
-			got, want := must(sbm.BeliefPropagation(t.Context(), g, len(sizes), rng, sbm.WithModel(m))).Probabilities, posterior(g, m)
-			if !mat.EqualApprox(got, want, 1e-4+scale/2) {
-				t.Errorf("on %v:\n%.4f\nwant\n%.4f", edges, mat.Formatted(got), mat.Formatted(want))
-			}
+		}
+		g, m := network.FromEdges(7, edges), sbm.Blocks(sizes, p)
+		got, want := must(sbm.BeliefPropagation(t.Context(), g, len(sizes), rng, sbm.WithModel(m))).Probabilities, posterior(g, m)
+		if !mat.EqualApprox(got, want, 1e-7) { // messages have single precision
+			t.Errorf("on %v:\n%.9f\nwant\n%.9f", edges, mat.Formatted(got), mat.Formatted(want))
 		}
 	}
 }

@@ -31,7 +31,7 @@ func Bisect(ctx context.Context, g *network.Graph, rng *rand.Rand, options ...Op
 	}
 	e := v.estimate("spectral start and balanced majority steps", best)
 	e.noteOddOrder()
-	return e, nil
+	return e.confirmed(ctx, v.Graph)
 }
 
 // ThreeStages is the algorithm of Mossel, Neeman and Sly: [Spectral], [Replica]
@@ -60,7 +60,7 @@ func ThreeStages(ctx context.Context, g *network.Graph, rng *rand.Rand, options 
 	current = bisection.Majority(v.Graph, current, rng)
 	e := v.estimate("three stages of Mossel, Neeman and Sly", current)
 	e.Stages = append(stages, v.estimate(majorityName, current))
-	return e, nil
+	return e.confirmed(ctx, v.Graph)
 }
 
 const (
@@ -82,7 +82,7 @@ func Spectral(ctx context.Context, g *network.Graph, rng *rand.Rand, options ...
 	if err != nil {
 		return nil, err
 	}
-	return v.estimate(spectralName, result), nil
+	return v.estimate(spectralName, result).confirmed(ctx, v.Graph)
 }
 
 // Replica is the second stage. It deals the vertices into m parts at random.
@@ -106,7 +106,7 @@ func Replica(ctx context.Context, g *network.Graph, labels []int, rng *rand.Rand
 	if err != nil {
 		return nil, err
 	}
-	return v.estimate(replicaName, current), nil
+	return v.estimate(replicaName, current).confirmed(ctx, v.Graph)
 }
 
 // Majority is the third stage. All at once, each vertex takes the label of most
@@ -123,5 +123,5 @@ func Majority(ctx context.Context, g *network.Graph, labels []int, rng *rand.Ran
 	if err != nil {
 		return nil, err
 	}
-	return v.estimate(majorityName, bisection.Majority(v.Graph, current, rng)), nil
+	return v.estimate(majorityName, bisection.Majority(v.Graph, current, rng)).confirmed(ctx, v.Graph)
 }

@@ -44,7 +44,11 @@ func communities(ctx context.Context, g *network.Graph, k int, direction Directi
 	task := progress.Start(ctx, "Starts refined", 0)
 	defer task.Finish()
 	return divide(ctx, g, k, direction, rng, likelihoodName, func(core *blockfit.Graph, k int) (blockfit.Fit, error) {
-		return core.NewSearch(int(direction), task, rng).Fit(ctx, k)
+		fit, err := core.NewSearch(int(direction), task, rng).Fit(ctx, k)
+		if err != nil || fit.Degrees == 0 {
+			return fit, err
+		}
+		return core.Confirm(ctx, fit.Labels) // what the plain model saved may be due to hubs alone
 	})
 }
 
@@ -101,7 +105,7 @@ func (c core) estimate(name string, fitted *blockfit.Graph, fit blockfit.Fit, k 
 	e := &Estimate{Labels: make([]int, g.Order()), Method: name, Direction: Assortative}
 	if k > 1 {
 		c.spread(e, fit.Labels, k, fit.Degrees > 0)
-		e.judge(fit.Saving())
+		e.judge(fit.Evidence())
 	}
 	e.Labels = partition.Canonical(e.Labels)
 	e.Cut, e.Model = g.Cut(e.Labels), fitBlocks(c.whole, e.Labels, fit.Plain)
@@ -110,14 +114,17 @@ func (c core) estimate(name string, fitted *blockfit.Graph, fit blockfit.Fit, k 
 		e.Direction = Disassortative
 	}
 	switch {
-	case e.NoStructure || k == 1:
-	case fit.Edges <= 0 && fit.Degrees > 0:
+	case k > 1 && fit.Edges <= 0 && fit.Saving() > 0:
 		e.note("These groups differ mainly in their degrees, as a core and its periphery do.")
+	case e.NoStructure || k == 1:
 	case told == inferred && e.Direction == Disassortative:
 		e.note("These groups link to each other more than within. WithDirection(sbm.Assortative) seeks the opposite.")
 	}
 	if told != inferred && told != e.Direction && k > 1 {
 		e.note("No groups were found that are %v.", told)
+	}
+	if fitted != nil && fitted.Lowered > 0 {
+		e.note("Lone weights far above those around them were lowered: %d.", fitted.Lowered)
 	}
 	if fitted != nil && fitted.Power < 1 {
 		e.note("The weights vary widely, and were raised to the power %.2g so that a few edges do not outweigh the rest.", fitted.Power)

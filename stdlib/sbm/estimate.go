@@ -10,7 +10,6 @@ import (
 	"github.com/planted/planted/stdlib/network"
 	"github.com/planted/planted/stdlib/partition"
 	"github.com/planted/planted/stdlib/report"
-	"github.com/planted/planted/stdlib/sbm/internal/blockfit"
 )
 
 // Estimate is a labeling of a graph, with what is known of it.
@@ -61,29 +60,6 @@ func (e *Estimate) describe(g *network.Graph) {
 		e.CutWeight = g.CutWeight(e.Labels)
 	}
 	e.Dropped, e.names = g.Dropped(), (*csr.Graph)(g).About().Names
-}
-
-// scoredEstimate returns the estimate of a method that has not measured its own saving.
-func scoredEstimate(g *network.Graph, method string, labels []int) *Estimate {
-	e := newEstimate(g, method, labels)
-	if slices.Contains(labels, 1) {
-		e.judge(saving((*csr.Graph)(g), labels))
-	}
-	return e
-}
-
-func saving(g *csr.Graph, labels []int) float64 {
-	if g.Size() == 0 {
-		return 0
-	}
-	return blockfit.Judge(g, labels).Saving()
-}
-
-// judge records the saving of two or more groups.
-func (e *Estimate) judge(saving float64) {
-	if e.Saving, e.NoStructure = saving, !(saving > 0); e.NoStructure {
-		e.Notes = slices.Insert(e.Notes, 0, "These groups are no better than none: they do not shorten the description of the graph, so they may be chance.")
-	}
 }
 
 // Members lists who is in which group, by the names that the graph has for its vertices.

@@ -71,7 +71,7 @@ func ByMLE(options ...Option) Estimator {
 		if !ok {
 			return nil, errors.New("sbm: the MLE needs a planted bisection: two communities of one size and one probability within")
 		}
-		return extremeBisection(ctx, g, bisection.Direction(), rng, options)
+		return extremeBisection(context.WithValue(ctx, labelsOnly{}, true), g, bisection.Direction(), rng, options)
 	}
 	return e
 }
@@ -125,7 +125,7 @@ func toldK(name string, call func(context.Context, *network.Graph, int, *rand.Ra
 func builtIn(name string, call func(context.Context, *network.Graph, *rand.Rand, ...Option) (*Estimate, error), options []Option, allowed ...string) Estimator {
 	e := described(name, options, allowed...)
 	e.estimate = func(ctx context.Context, _ *BlockModel, g *network.Graph, rng *rand.Rand) (*Estimate, error) {
-		return call(ctx, g, rng, options...)
+		return call(context.WithValue(ctx, labelsOnly{}, true), g, rng, options...)
 	}
 	return e
 }

@@ -30,7 +30,7 @@ func BetheHessian(ctx context.Context, g *network.Graph, k int, rng *rand.Rand, 
 		if err != nil {
 			return blockfit.Fit{}, err
 		}
-		return core.Confirm(ctx, labels, k, rng)
+		return core.Confirm(ctx, labels)
 	})
 	if err == nil && !converged {
 		e.note("The eigenvectors are approximate: their eigenvalues lie close together.")

@@ -23,5 +23,5 @@ func Leiden(ctx context.Context, g *network.Graph, rng *rand.Rand) (*Estimate, e
 	if err != nil {
 		return nil, err
 	}
-	return scoredEstimate(g, "Leiden", partition.Canonical(labels)), nil
+	return scoredEstimate(ctx, g, "Leiden", partition.Canonical(labels))
 }

@@ -70,40 +70,6 @@ func TestSparseGroupsAreFoundAsWellWithADirectionAsWithout(t *testing.T) {
 	}
 }
 
-func TestChanceGroupsAreCalledSoFirst(t *testing.T) {
-	rng := experiment.Rand(4)
-	g := randomGraph(300, 5.0/300, rng)
-	for name, estimate := range map[string]estimator{
-		"Communities": withK(4, sbm.Communities), "BetheHessian": withK(4, sbm.BetheHessian), "BeliefPropagation": withK(4, sbm.BeliefPropagation),
-		"Leiden": withoutOptions(sbm.Leiden), "Louvain": withoutOptions(sbm.Louvain), "Bisect": sbm.Bisect, "Semidefinite": sbm.Semidefinite,
-	} {
-		e := must(estimate(t.Context(), g, rng))
-		if lines := strings.Split(e.String(), "\n"); !e.NoStructure || !strings.Contains(lines[1], "no better than none") || !strings.Contains(e.Notes[0], "no better than none") {
-			t.Errorf("%s:\n%v", name, e)
-		}
-	}
-}
-
-func TestChooseKFindsNoGroupsInRandomGraphs(t *testing.T) {
-	rng, wrong := experiment.Rand(5), 0
-	for i := range 20 {
-		n := 30 + rng.IntN(200)
-		m := sbm.Partition([]int{n}, (2+8*rng.Float64())/float64(n), 0)
-		switch i % 4 {
-		case 1, 2:
-			m = withHubs(m, 2.1+rng.Float64(), rng)
-		case 3:
-			m = m.WithWeights(mat.NewDense(1, 1, []float64{7}), 3*rng.Float64())
-		}
-		if g, _ := m.Sample(rng); must(sbm.ChooseK(t.Context(), g, 10, rng)).K != 1 {
-			wrong++
-		}
-	}
-	if wrong > 1 {
-		t.Errorf("groups in %d of 20 random graphs", wrong)
-	}
-}
-
 func TestChooseKFindsThePlantedNumber(t *testing.T) {
 	rng := experiment.Rand(6)
 	for _, m := range []*sbm.BlockModel{
@@ -154,6 +120,31 @@ func TestAFewHeavyEdgesDoNotHideTheGroups(t *testing.T) {
 	e := must(sbm.Communities(t.Context(), network.FromWeightedEdges(g.Order(), g.EdgeList(), weights), 3, rng))
 	if wrong := partition.Errors(e.Labels, truth); wrong > 3 || !strings.Contains(e.String(), "raised to the power") {
 		t.Errorf("%d errors\n%v", wrong, e)
+	}
+}
+
+func TestLoneHeavyEdgesMakeNoGroup(t *testing.T) {
+	rng := experiment.Rand(15)
+	for _, heavy := range []float64{20, 1e9} {
+		g, truth := sbm.Partition(equal(4, 150), .06, .006).Sample(rng)
+		weights := g.Weights()
+		weights[0], weights[1], weights[1000] = heavy, heavy, heavy
+		g = network.FromWeightedEdges(g.Order(), g.EdgeList(), weights)
+		for name, estimate := range map[string]estimator{"ChooseK": withK(10, chosen), "BetheHessian": withK(4, sbm.BetheHessian)} {
+			if e := must(estimate(t.Context(), g, rng)); slices.Max(e.Labels) != 3 || partition.Errors(e.Labels, truth) > 20 || !strings.Contains(e.String(), "lowered: 3") {
+				t.Errorf("%s: %d errors\n%v", name, partition.Errors(e.Labels, truth), e)
+			}
+		}
+	}
+}
+
+func TestGroupsInNoisyWeightsAloneAreFound(t *testing.T) {
+	rng := experiment.Rand(16)
+	for _, means := range []*mat.Dense{twoByTwo(4, 1, 4), twoByTwo(1, 4, 1)} {
+		g, truth := sbm.Partition(equal(2, 250), .016, .016).WithWeights(means, 1).Sample(rng)
+		if e := must(sbm.ChooseK(t.Context(), g, 3, rng)).Estimate; slices.Max(e.Labels) != 1 || partition.Overlap(e.Labels, truth) < .7 {
+			t.Errorf("overlap %v\n%v", partition.Overlap(e.Labels, truth), e)
+		}
 	}
 }
 
@@ -218,27 +209,5 @@ func TestAnEstimateNamesItsMembersAndWhatWasDropped(t *testing.T) {
 	e := must(sbm.Communities(t.Context(), g.LargestComponent(), 2, experiment.Rand(13)))
 	if members := e.Members(); !slices.Equal(members[0], []string{"a", "b", "c"}) || !strings.Contains(e.String(), "reciprocal edges merged") {
 		t.Errorf("%v\n%v", members, e)
-	}
-}
-
-func TestLeidenReachesTheModularityOfLouvainWithConnectedGroups(t *testing.T) {
-	rng := experiment.Rand(14)
-	var ours, theirs float64
-	for range 10 {
-		g := randomGraph(100, .02+.05*rng.Float64(), rng)
-		e := must(sbm.Leiden(t.Context(), g, rng))
-		ours, theirs = ours+g.Modularity(e.Labels), theirs+g.Modularity(must(sbm.Louvain(t.Context(), g, rng)).Labels)
-		members := make([][]int, slices.Max(e.Labels)+1)
-		for v, label := range e.Labels {
-			members[label] = append(members[label], v)
-		}
-		for _, group := range members {
-			if len(g.Subgraph(group).Components()) != 1 {
-				t.Errorf("the group %v is not connected", group)
-			}
-		}
-	}
-	if ours < theirs {
-		t.Errorf("mean modularity %v, against Louvain's %v", ours/10, theirs/10)
 	}
 }

@@ -32,7 +32,7 @@ func Louvain(ctx context.Context, g *network.Graph, rng *rand.Rand) (e *Estimate
 			}
 		}
 	}
-	return scoredEstimate(g, "Louvain", partition.Canonical(labels)), nil
+	return scoredEstimate(ctx, g, "Louvain", partition.Canonical(labels))
 }
 
 // interruptible is a source that panics once its context ends. gonum's search

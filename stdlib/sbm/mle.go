@@ -70,7 +70,7 @@ func extremeBisection(ctx context.Context, g *network.Graph, direction Direction
 		e.Method = "search for the " + method
 		e.note("A better bisection may exist: %s.", whyUnproved(even, s.nodes))
 	}
-	return e, nil
+	return e.confirmed(ctx, v.Graph)
 }
 
 func searchBisection(ctx context.Context, g *csr.Graph, direction int, rng *rand.Rand) (bisection.Split, error) {

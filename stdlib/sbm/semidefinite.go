@@ -40,7 +40,7 @@ func Semidefinite(ctx context.Context, g *network.Graph, rng *rand.Rand, options
 		}
 	}
 	best.noteOddOrder()
-	return best, nil
+	return best.confirmed(ctx, v.Graph)
 }
 
 // relaxedScores returns the vertices' places along the principal axis of the relaxation's vectors.

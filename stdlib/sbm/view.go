@@ -86,7 +86,8 @@ func (g view) split(labels []int, direction Direction) (bisection.Split, error) 
 	s := bisection.NewSplit(g.Graph, sides, 0)
 	shown := s.Tally(g.Graph).Direction()
 	if g.Weighted() {
-		shown = blockfit.Judge(g.Graph, labels).Direction
+		fit, _ := blockfit.Judge(g.Graph, labels)
+		shown = fit.Direction
 	}
 	s.Direction = cmp.Or(g.direction(direction), shown)
 	return s, nil

@@ -56,3 +56,12 @@ func TestLeastIsExactInAnyUnits(t *testing.T) {
 		}
 	}
 }
+
+func TestIndefiniteSeesOneSmallNegativeEigenvalue(t *testing.T) {
+	for _, least := range []float64{-1.001, -0.999} {
+		bulk := diagonal(3000, 0.99, least)
+		if got := Indefinite(t.Context(), func(dst, x []float64) { bulk(dst, x); floats.Add(dst, x) }, 3000, 200); got != (least < -1) {
+			t.Errorf("the least eigenvalue is %v, and the answer %v", least+1, got)
+		}
+	}
+}

@@ -1,13 +1,15 @@
-// Package belief runs belief propagation for the block model on an unweighted
-// graph (Decelle, Krzakala, Moore and Zdeborová). Messages pass along the edges.
+// Package belief runs belief propagation for the block model
+// (Decelle, Krzakala, Moore and Zdeborová). Messages pass along the edges.
 // The pairs without an edge act through the mean field of the vertices' probabilities.
 package belief
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/planted/planted/stdlib/internal/csr"
 	"github.com/planted/planted/stdlib/progress"
@@ -18,12 +20,9 @@ const MaxEntries = 500_000_000
 
 // Problem is a graph with a model of it.
 type Problem struct {
-	Graph *csr.Graph
-	K     int
-	// Propensities correct for degrees: u and v share a Poisson number of edges
-	// with mean θᵤθᵥ times their groups' rate. If nil, the rates are probabilities.
-	Propensities []float64
-	// Shares and the K×K Rates are learned by expectation–maximisation if nil.
+	Layers []Layer
+	K      int
+	// Shares and the K×K Rates are learned by expectation–maximisation if nil. Each layer then has its own rates.
 	Shares, Rates []float64
 	// Tie says which of the learned rates are equal.
 	Tie Tie
@@ -32,6 +31,14 @@ type Problem struct {
 	Tolerance float64
 	// Impatient ends it as soon as the beliefs have faded, or if they explain nothing after a fair trial.
 	Impatient bool
+}
+
+// Layer holds the edges of one kind, whose weights are ignored. All layers have the same vertices.
+type Layer struct {
+	*csr.Graph
+	// Propensities correct for degrees: u and v share a Poisson number of edges
+	// with mean θᵤθᵥ times their groups' rate. If nil, the rates are probabilities.
+	Propensities []float64
 }
 
 // Tie is a pattern of equal rates.
@@ -47,7 +54,7 @@ const (
 // Result is where the propagation ended.
 type Result struct {
 	Probabilities []float64 // a row of K for each vertex
-	Shares, Rates []float64
+	Shares, Rates []float64 // the rates of the first layer
 	// LogEvidence is Bethe's approximation to the graph's log-probability, summed
 	// over all labelings. It leaves out the edges' factors θᵤθᵥ.
 	LogEvidence float64
@@ -74,13 +81,12 @@ func (p Problem) Run(ctx context.Context, start []int, rng *rand.Rand) (*Result,
 	task := progress.Start(ctx, "Belief propagation", 0)
 	defer task.Finish()
 	// A file lists the vertices of a group together, and in that order the first group would sway the rest.
-	order := rng.Perm(p.Graph.Order())
+	order := rng.Perm(p.Layers[0].Order())
 	for sweep := 0; sweep < p.Sweeps && !s.Converged; sweep++ {
 		if p.Rates == nil {
 			s.learn()
 		}
-		s.counts.reset()
-		s.LogEvidence = 0
+		s.reset()
 		var change, confidence float64
 		for i, v := range order {
 			if i%1024 == 0 && ctx.Err() != nil {
@@ -96,5 +102,19 @@ func (p Problem) Run(ctx context.Context, start []int, rng *rand.Rand) (*Result,
 			break
 		}
 	}
+	s.Rates = s.layers[0].rates
 	return &s.Result, nil
+}
+
+// WithoutGroups returns the log-evidence of the best model with one group.
+func (p Problem) WithoutGroups() (sum float64) {
+	for _, l := range p.Layers {
+		edges, n, volume := float64(l.Size()), float64(l.Order()), floats.Sum(l.Propensities)
+		if l.Propensities == nil {
+			sum -= n * (n - 1) / 2 * stat.Entropy([]float64{l.Density(), 1 - l.Density()})
+		} else {
+			sum += edges*math.Log(2*edges/(volume*volume-floats.Dot(l.Propensities, l.Propensities))) - edges
+		}
+	}
+	return sum
 }

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -20,6 +21,7 @@ import (
 type Graph struct {
 	*csr.Graph
 	Power   float64   // to which the weights were raised
+	Lowered int       // the lone heavy edges whose weights were lowered
 	unit    float64   // times a weight gives a count
 	degrees []float64 // the counts at each vertex
 	total   float64   // their sum
@@ -27,8 +29,13 @@ type Graph struct {
 	// Without groups, u and v expect a count of θᵤθᵥ, less what is listed in excess.
 	theta  []float64
 	excess []excess
+	// misfit is the count by which θ misses the degrees, as it must where they leave
+	// some pairs no choice, like a star's. Groups could save that much for no reason.
+	misfit float64
 
 	degreeCode degreeCode
+	layers     func() []*Graph // for belief propagation
+	complement *Graph          // if that is sparser
 }
 
 // excess is the part of θᵤθᵥ that a pair cannot hold, having room for one edge.
@@ -38,9 +45,12 @@ type excess struct {
 	amount float64
 }
 
-// newGraph prepares g, whose weights were raised to a power and are at most 1.
-func newGraph(g *csr.Graph, power float64) *Graph {
-	f := &Graph{Graph: g, Power: power, unit: 1, degrees: g.Strengths()}
+// newGraph prepares g, whose weights are at most 1.
+func newGraph(g *csr.Graph) *Graph {
+	f := &Graph{Graph: g, Power: 1, unit: 1, degrees: g.Strengths()}
+	if !g.Weighted() && g.Size() > g.ComplementSize() && g.ComplementSize() > 0 {
+		f.complement = newGraph(g.Complement())
+	}
 	f.fitPropensities()
 	return f.scaled(1 / f.dispersion())
 }
@@ -48,7 +58,8 @@ func newGraph(g *csr.Graph, power float64) *Graph {
 // scaled returns the graph with all counts multiplied by a factor.
 func (g *Graph) scaled(factor float64) *Graph {
 	f := &Graph{
-		Graph: g.Graph, Power: g.Power, unit: g.unit * factor, excess: slices.Clone(g.excess),
+		Graph: g.Graph, Power: g.Power, Lowered: g.Lowered, complement: g.complement,
+		unit: g.unit * factor, excess: slices.Clone(g.excess), misfit: g.misfit * factor,
 		degrees: floats.ScaleTo(make([]float64, g.Order()), factor, g.degrees),
 		theta:   floats.ScaleTo(make([]float64, g.Order()), math.Sqrt(factor), g.theta),
 	}
@@ -56,6 +67,7 @@ func (g *Graph) scaled(factor float64) *Graph {
 		f.excess[i].amount *= factor
 	}
 	f.total, f.degreeCode = floats.Sum(f.degrees), newDegreeCode(f)
+	f.layers = sync.OnceValue(f.splitByWeight)
 	return f
 }
 
@@ -68,14 +80,14 @@ func (g *Graph) fitPropensities() {
 	for round, change := 0, 1.0; round < 100 && change > 1e-6; round++ {
 		floats.CumSum(below[1:], theta)
 		next, capped := slices.Clone(theta), n
-		change = 0
+		change, g.misfit = 0, 0
 		for i, t := range theta {
 			for capped > 0 && t*theta[capped-1] > 1 {
 				capped--
 			}
 			if expected := t*below[capped] + float64(n-capped) - min(1, t*t); expected > 0 {
 				next[i] *= math.Sqrt(degrees[i] / expected)
-				change = max(change, math.Abs(degrees[i]/expected-1))
+				change, g.misfit = max(change, math.Abs(degrees[i]/expected-1)), g.misfit+math.Abs(degrees[i]-expected)
 			}
 		}
 		theta = next

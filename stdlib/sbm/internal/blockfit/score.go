@@ -36,8 +36,12 @@ type Fit struct {
 	soft         bool    // the saving is that of all labelings together
 }
 
-// Saving is positive if the groups are better than none.
+// Saving is what the search maximises.
 func (f Fit) Saving() float64 { return f.Edges + f.Degrees }
+
+// Evidence is positive if the groups are better than none. Of the saving on the degrees it counts no more
+// than the labels cost, since a random graph may have classes of hubs, and then gives their labels away.
+func (f Fit) Evidence() float64 { return f.Edges + min(f.Degrees, f.labelsLength) }
 
 // cell is the count in a set of pairs, and what is expected there without groups.
 type cell struct{ count, expected float64 }
@@ -108,7 +112,11 @@ func (g *Graph) Score(labels []int) Fit {
 		all.add(t.between)
 		f.Tie = belief.Tie(floats.MaxIdx(evidence))
 		f.labelsLength = labelsLength(t.sizes)
-		f.Edges = evidence[f.Tie] - all.logEvidence(1) - f.labelsLength
+		f.Edges = evidence[f.Tie] - all.logEvidence(1) - f.labelsLength - g.misfit
+	}
+	if g.complement != nil { // Poisson's law makes too much of a few missing edges that happen to meet
+		other := g.complement.Score(labels)
+		f.Edges = min(f.Edges, other.Edges+other.labelsLength-f.labelsLength)
 	}
 	// Given the degrees, a core and its periphery need no rates of their own, but the plain model does.
 	if f.Degrees > 0 {

@@ -43,6 +43,8 @@ func (g *Graph) NewSearch(direction int, task *progress.Task, rng *rand.Rand) *S
 const (
 	// thoroughWork bounds the work of a sweep times the starts, beyond the first few.
 	thoroughWork = 1_000_000
+	// A graph is tiny if it can afford tinyStarts.
+	tinyStarts = 100
 	// spectralWork bounds the vertices times k² for spectral starts, unless there are no others.
 	spectralWork = 200_000_000
 )
@@ -55,18 +57,19 @@ func (s *Search) Fit(ctx context.Context, k int, given ...[]int) (Fit, error) {
 	if err != nil {
 		return Fit{}, err
 	}
+	// Where it is cheap, the first starts must both be clear and agree. On a tiny graph two may share a poor optimum, and all are tried.
 	affordable := min(len(s.modular), g.affordable(k))
 	thorough := affordable >= 4 && !s.survey
 	isClear, agreed := s.verdict(fits, k)
-	if thorough && k > fewGroups { // there are so many local optima that two starts may share one
+	if thorough && k > fewGroups && g.affordable(k) >= tinyStarts {
 		agreed = false
 	}
 	settled := isClear || agreed
-	if thorough || s.survey && k <= 2*fewGroups { // where it is cheap, groups of other kinds are looked for too
+	if thorough || s.survey && k <= 2*fewGroups {
 		settled = isClear && agreed
 	}
-	if settled && !s.soft {
-		return s.best(fits), nil
+	if settled && !s.soft || len(fits) > 0 && s.best(fits).Saving() <= 0 && (s.survey || k > fewGroups) && embedding.Featureless(ctx, g.Graph) {
+		return s.best(fits), ctx.Err()
 	}
 	if thorough && !agreed {
 		more, err := s.run(ctx, fitsOf(s.modular[2:affordable]), k)
@@ -92,6 +95,12 @@ func (s *Search) Fit(ctx context.Context, k int, given ...[]int) (Fit, error) {
 	}
 	if best.Saving() > 0 {
 		seeds = nil
+	} else if len(g.layers()) > 1 && len(seeds) > 0 {
+		more, err := s.contrastStarts(ctx, k)
+		if err != nil {
+			return Fit{}, err
+		}
+		seeds = append(seeds, more...)
 	}
 	return s.soften(ctx, fits, seeds, k)
 }
@@ -129,7 +138,7 @@ func (s *Search) soften(ctx context.Context, fits, seeds []Fit, k int) (Fit, err
 			seeds = append(seeds, Fit{Labels: seed.Labels, Form: Form{Tie: belief.TwoRates}})
 		}
 	}
-	if plain := slices.DeleteFunc(slices.Clone(fits), func(f Fit) bool { return f.Degrees == 0 }); len(plain) > 0 && !s.survey {
+	if plain := slices.DeleteFunc(slices.Clone(fits), func(f Fit) bool { return f.Degrees == 0 }); len(plain) > 0 && !s.survey && !s.g.Weighted() {
 		seeds = append(seeds, s.best(plain))
 	}
 	soft, err := s.run(ctx, each(seeds, s.g.propagate), k)

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/planted/planted/stdlib/internal/csr"
 	"github.com/planted/planted/stdlib/internal/kmeans"
 	"github.com/planted/planted/stdlib/sbm/internal/belief"
 	"github.com/planted/planted/stdlib/sbm/internal/embedding"
@@ -92,6 +93,23 @@ func (s *Search) spectralStarts(ctx context.Context, k int) (fits []Fit, err err
 		}
 		s.endsFor = k
 	}
+	return s.clustered(ctx, s.ends, k)
+}
+
+// contrastStarts is [Search.spectralStarts] for groups that show in the weights alone.
+func (s *Search) contrastStarts(ctx context.Context, k int) ([]Fit, error) {
+	var layers []*csr.Graph
+	for _, layer := range s.g.layers() {
+		layers = append(layers, layer.Graph)
+	}
+	ends, err := embedding.Contrast(ctx, layers, k, s.direction, s.rng)
+	if err != nil {
+		return nil, err
+	}
+	return s.clustered(ctx, ends, k)
+}
+
+func (s *Search) clustered(ctx context.Context, ends embedding.Ends, k int) ([]Fit, error) {
 	directions := []int{s.direction}
 	if s.direction == 0 {
 		directions = []int{1, -1, 0}[:min(k, 3)]
@@ -99,7 +117,7 @@ func (s *Search) spectralStarts(ctx context.Context, k int) (fits []Fit, err err
 	var attempts []attempt
 	for _, direction := range directions {
 		attempts = append(attempts, func(ctx context.Context, k int, rng *rand.Rand) (Fit, error) {
-			labels, err := embedding.Cluster(ctx, s.ends.Vectors(k, direction), k, rng)
+			labels, err := embedding.Cluster(ctx, ends.Vectors(k, direction), k, rng)
 			if err != nil {
 				return Fit{}, err
 			}

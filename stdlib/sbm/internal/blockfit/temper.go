@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
@@ -43,47 +44,88 @@ func NewGraph(ctx context.Context, g *csr.Graph, rng *rand.Rand) (*Graph, error)
 	return versions[0], nil
 }
 
-// Judge returns the best score of labels on g, which must have an edge.
-func Judge(g *csr.Graph, labels []int) (best Fit) {
+// Judge returns the best score of labels on g, which must have an edge, and the version of g that gives it.
+func Judge(g *csr.Graph, labels []int) (best Fit, on *Graph) {
 	for i, version := range tempered(g) {
-		if fit := version.Score(labels); i == 0 || fit.Saving() > best.Saving() {
-			best = fit
+		if fit := version.Score(labels); i == 0 || fit.Evidence() > best.Evidence() {
+			best, on = fit, version
 		}
 	}
-	return best
+	return best, on
 }
 
 // tempered returns g with wide weights and, if that differs, with narrow ones.
-func tempered(g *csr.Graph) []*Graph {
-	if !g.Weighted() {
-		return []*Graph{newGraph(g, 1)}
+func tempered(g *csr.Graph) (versions []*Graph) {
+	lowered := 0
+	for round, again := 0, true; round < 5 && again && g.Weighted(); round++ { // each may raise the power, and so show more
+		var count int
+		g, count = withoutSpikes(g)
+		lowered, again = max(lowered, count), count > 0
 	}
-	wide, narrow := powerFor(g, wideVariance), powerFor(g, narrowVariance)
-	versions := []*Graph{newGraph(raised(g, wide), wide)}
-	if narrow < wide {
-		versions = append(versions, newGraph(raised(g, narrow), narrow))
+	if !g.Weighted() {
+		return []*Graph{newGraph(g)}
+	}
+	sorted := sortedWeights(g)
+	top := sorted[len(sorted)-1]
+	for _, power := range slices.Compact([]float64{powerFor(sorted, wideVariance), powerFor(sorted, narrowVariance)}) {
+		version := newGraph(g.Reweighted(func(weight float64) float64 { return max(math.Pow(weight/top, power), 1e-100) }))
+		version.Power, version.Lowered = power, lowered
+		versions = append(versions, version)
 	}
 	return versions
 }
 
-// powerFor returns the greatest power, in twentieths up to 1, that brings the relative variance down to a limit.
-func powerFor(g *csr.Graph, limit float64) float64 {
-	const steps, sampled = 20, 200_000
-	_, _, weights := g.Entries()
-	top, stride := floats.Max(weights), 1+len(weights)/sampled
-	down := sort.Search(steps-1, func(down int) bool {
-		var count, sum, squares float64
-		for at := 0; at < len(weights); at += stride {
-			w := math.Pow(weights[at]/top, float64(steps-down)/steps)
-			count, sum, squares = count+1, sum+w, squares+w*w
+// withoutSpikes lowers the weights that are far above all but a few in the graph, and above the third
+// heaviest at one of their ends. Such an edge is one observation, but would count as enough to make a group.
+func withoutSpikes(g *csr.Graph) (_ *csr.Graph, lowered int) {
+	const rank = 3
+	sorted := sortedWeights(g)
+	far := math.Pow(2, 1/powerFor(sorted, wideVariance))
+	common := sorted[len(sorted)-1-len(sorted)*min(g.Order(), g.Size())/(4*g.Size())] // a quarter as many edges as vertices reach it
+	if sorted[len(sorted)-1] <= far*common {
+		return g, 0
+	}
+	limits := make([]float64, g.Order())
+	for v := range limits {
+		if limits[v] = far * common; g.Degree(v) >= rank && slices.Max(g.Weights(v)) > limits[v] {
+			limits[v] = far * max(common, slices.Sorted(slices.Values(g.Weights(v)))[g.Degree(v)-rank])
 		}
-		return squares*count <= (1+limit)*sum*sum
+	}
+	edges, weights := make([][2]int32, 0, g.Size()), make([]float64, 0, g.Size())
+	g.EachEdge(func(u, v int, weight float64) {
+		edges, weights = append(edges, [2]int32{int32(u), int32(v)}), append(weights, min(weight, limits[u], limits[v]))
+		if weights[len(weights)-1] < weight {
+			lowered++
+		}
 	})
-	return float64(steps-down) / steps
+	if lowered > 0 {
+		g = csr.FromWeightedEdges(g.Order(), edges, weights)
+	}
+	return g, lowered
 }
 
-func raised(g *csr.Graph, power float64) *csr.Graph {
+// sortedWeights returns the weights, or an even sample of them and the greatest.
+func sortedWeights(g *csr.Graph) []float64 {
+	const sampled = 20_000
 	_, _, weights := g.Entries()
-	top := floats.Max(weights)
-	return g.Reweighted(func(weight float64) float64 { return max(math.Pow(weight/top, power), 1e-100) })
+	sample := []float64{floats.Max(weights)}
+	for at := 0; at < len(weights); at += 1 + len(weights)/sampled {
+		sample = append(sample, weights[at])
+	}
+	slices.Sort(sample)
+	return sample
+}
+
+// powerFor returns the greatest power, in twentieths up to 1, that brings the relative variance of sorted weights down to a limit.
+func powerFor(sorted []float64, limit float64) float64 {
+	const steps = 20
+	down := sort.Search(steps-1, func(down int) bool {
+		var sum, squares float64
+		for _, weight := range sorted {
+			w := math.Pow(weight/sorted[len(sorted)-1], float64(steps-down)/steps)
+			sum, squares = sum+w, squares+w*w
+		}
+		return squares*float64(len(sorted)) <= (1+limit)*sum*sum
+	})
+	return float64(steps-down) / steps
 }

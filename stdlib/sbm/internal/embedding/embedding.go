@@ -97,10 +97,41 @@ func findEnds(ctx context.Context, op func(sign float64) spectrum.Operator, n, d
 
 // Spectral returns the ends of the adjacency matrix regularised by the mean strength, roughly.
 func Spectral(ctx context.Context, g *csr.Graph, k, direction int, rng *rand.Rand) (Ends, error) {
-	op := Regularized(g, floats.Sum(g.Strengths())/float64(g.Order()))
+	return roughEnds(ctx, Regularized(g, floats.Sum(g.Strengths())/float64(g.Order())), g.Order(), k, direction, rng)
+}
+
+// Contrast is [Spectral] for a graph in layers of ever heavier edges. Heavy edges count for a
+// group and light ones against it, so that where the edges lie adds no noise to what they weigh.
+func Contrast(ctx context.Context, layers []*csr.Graph, k, direction int, rng *rand.Rand) (Ends, error) {
+	n := layers[0].Order()
+	degrees, scores := make([]float64, n), make([]float64, len(layers))
+	for _, layer := range layers {
+		floats.Add(degrees, layer.Strengths())
+	}
+	volume, below := floats.Sum(degrees), 0.0
+	for i, layer := range layers { // mean ranks, from −½ to ½
+		share := float64(2*layer.Size()) / volume
+		scores[i], below = below+share/2-0.5, below+share
+	}
+	scale, scaled, product := make([]float64, n), make([]float64, n), make([]float64, n)
+	for v, degree := range degrees {
+		scale[v] = 1 / math.Sqrt(degree+volume/float64(n))
+	}
+	return roughEnds(ctx, func(dst, x []float64) {
+		floats.MulTo(scaled, scale, x)
+		floats.ScaleTo(dst, floats.Dot(degrees, scaled)/volume, degrees) // so that the first vector follows the degrees
+		for i, layer := range layers {
+			layer.Multiply(product, scaled)
+			floats.AddScaled(dst, scores[i], product)
+		}
+		floats.Mul(dst, scale)
+	}, n, k, direction, rng)
+}
+
+func roughEnds(ctx context.Context, op spectrum.Operator, n, k, direction int, rng *rand.Rand) (Ends, error) {
 	return findEnds(ctx, func(sign float64) spectrum.Operator {
 		return func(dst, x []float64) { op(dst, x); floats.Scale(sign, dst) }
-	}, g.Order(), direction, spectrum.Goal{Count: k, Tolerance: 3e-3, Rounds: 4}, rng)
+	}, n, direction, spectrum.Goal{Count: k, Tolerance: 3e-3, Rounds: 4}, rng)
 }
 
 // BetheHessian returns the lowest eigenpairs of (r² − 1)I ∓ rA + D, where r² is the
@@ -118,4 +149,27 @@ func BetheHessian(ctx context.Context, g *csr.Graph, k, direction int, rng *rand
 			}
 		}
 	}, g.Order(), direction, spectrum.Goal{Count: k, Tolerance: 1e-3, Rounds: 40}, rng)
+}
+
+// Featureless reports that the Bethe Hessian of an unweighted graph has no negative eigenvalue but
+// that of the degrees. The graph is then below the threshold of detection, for any number of groups.
+func Featureless(ctx context.Context, g *csr.Graph) bool {
+	const steps, maxDensity = 200, 0.05 // a denser graph has less noise than the Hessian allows for
+	degrees, n, volume := g.Strengths(), float64(g.Order()), float64(2*g.Size())
+	// Hubs raise the second mean far above the rate at which walks multiply. The lesser errs towards groups.
+	branching := min(volume/n, floats.Dot(degrees, degrees)/volume-1)
+	if g.Weighted() || g.Density() > maxDensity || branching <= 1 {
+		return false
+	}
+	chance := branching * math.Pow(n, -2.0/3) // about how far the edge of the spectrum strays
+	return !slices.ContainsFunc([]float64{1, -1}, func(sign float64) bool {
+		r := sign * math.Sqrt(branching)
+		return spectrum.Indefinite(ctx, func(dst, x []float64) {
+			g.Multiply(dst, x)
+			mean := floats.Dot(degrees, x) / volume
+			for v, degree := range degrees {
+				dst[v] = (branching-1+degree+chance)*x[v] - r*(dst[v]-degree*mean)
+			}
+		}, g.Order(), steps)
+	})
 }
