@@ -34,16 +34,12 @@ func newAssembler(fn *function) *assembler {
 
 // receive lays out the registers that a caller sets and reads.
 func (a *assembler) receive(fn *form.Function) {
-	if fn.NeedsFrame {
-		a.registers[form.Frame.Register] = a.reserve(form.Frame.Type)
+	a.fn.parameters = a.readAll(fn.Parameters)
+	for end := resultsAt(a.size); a.size < end; {
+		a.reserve(wordType)
 	}
 	for _, result := range fn.Results {
 		a.fn.results, a.fn.indirect = append(a.fn.results, a.locate(result.Operand)), append(a.fn.indirect, result.Indirect)
-	}
-	end := a.size + leastWords*wordSize
-	a.fn.parameters = a.readAll(fn.Parameters)
-	for a.size < end {
-		a.reserve(wordType)
 	}
 	a.fn.captured = a.readAll(fn.Captured)
 	a.extend(a.fn.parameters...)

@@ -6,35 +6,41 @@ import (
 	"slices"
 	"unsafe"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/planted/planted/kernel/internal/cell/form"
 	"github.com/planted/planted/kernel/internal/cell/rtype"
 	"github.com/planted/planted/kernel/internal/cell/run"
 )
 
-// newCallSite returns nil if the values are so large that reflection costs little beside copying them.
-func newCallSite(general *trap, arguments []register) *callSite {
+// newCallSite prepares the call i. It returns nil if the values are so large that reflection costs little beside copying them.
+func newCallSite(i *instruction, general *trap, arguments []register) *callSite {
 	const largest = 512
 	if slices.ContainsFunc(slices.Concat(arguments, general.out), func(r register) bool { return r.typ.Size() > largest }) {
 		return nil
 	}
-	c, at := &callSite{general: general}, headSize
 	var in, out []rtype.Variable
+	var words []int32
+	for _, r := range arguments {
+		for offset := int32(0); offset < room(r.typ); offset += wordSize {
+			words = append(words, r.at+offset)
+		}
+		in = append(in, rtype.Variable{Offset: r.at, Type: r.typ})
+	}
+	at := resultsAt(headSize + int32(len(words))*wordSize)
+	groups := make([]group, (at-headSize)/groupSize)
+	for i, word := range words {
+		groups[i/len(group{})][i%len(group{})] = word
+	}
+	c := &callSite{general: general, rest: groups[1:]}
 	for _, r := range general.out {
 		c.results.add(r.typ, r.at, at)
 		at, out = at+room(r.typ), append(out, rtype.Variable{Offset: r.at, Type: r.typ})
 	}
-	var words []passage
-	for _, r := range arguments {
-		for offset := int32(0); offset < room(r.typ); offset += wordSize {
-			words = append(words, passage{at + int32(len(words))*wordSize, r.at + offset})
-		}
-		in = append(in, rtype.Variable{Offset: r.at, Type: r.typ})
+	c.capturedAt, c.compiled = at, rtype.NewCall(in, out)
+	if i.data, i.c, i.e, i.f = unsafe.Pointer(c), groups[0][0], groups[0][1], groups[0][2]; len(out) > 0 {
+		i.a = out[0].Offset
 	}
-	for i, word := range words[:min(len(words), leastWords)] {
-		c.arguments.first[i] = word.from
-	}
-	c.arguments.at, c.arguments.rest = at, words[min(len(words), leastWords):]
-	c.capturedAt, c.compiled = at+int32(max(len(words), leastWords))*wordSize, rtype.NewCall(in, out)
 	return c
 }
 
@@ -44,40 +50,52 @@ func (a *assembler) call(meaning form.Meaning, general *trap) bool {
 	var i instruction
 	switch meaning := meaning.(type) {
 	case form.Call:
-		if c = newCallSite(general, general.in); c != nil {
+		if c = newCallSite(&i, general, general.in); c != nil {
 			c.slot, i.op, i.d = meaning.Slot, opCall, a.callee()
 		}
 	case form.CallCompiled:
-		if a.callFloat(meaning.Function, general) {
-			return true
-		}
-		if c = newCallSite(general, general.in); c == nil || c.compiled == nil {
-			return false
-		}
-		c.function, i.op = rtype.FuncValue(meaning.Function), opCallCompiled
+		return a.callFloat(meaning.Function, general) || a.callCompiled(meaning.Function, general)
 	case form.CallValue:
-		if c = newCallSite(general, general.in[1:]); c != nil {
+		if c = newCallSite(&i, general, general.in[1:]); c != nil {
 			c.shape, i.op, i.b, i.d = run.ShapeOf(general.in[0].typ), opCallValue, general.in[0].at, a.callee()
 		}
 	case form.Invoke:
 		receiver := register{general.in[0].at + wordSize, pointerType}
-		if c = newCallSite(general, append([]register{receiver}, general.in[1:]...)); c != nil {
+		if c = newCallSite(&i, general, append([]register{receiver}, general.in[1:]...)); c != nil {
 			c.method, i.op, i.b, i.d = meaning.Method, opInvoke, general.in[0].at, a.callee()
 			c.shape = run.ShapeOf(rtype.WithReceiver(pointerType, general.in[0].typ.Method(c.method).Type))
 		}
 	}
-	if c == nil {
+	if c != nil {
+		a.emit(i)
+	}
+	return c != nil
+}
+
+func (a *assembler) callCompiled(function reflect.Value, general *trap) bool {
+	i := instruction{op: opCallCompiled}
+	c := newCallSite(&i, general, general.in)
+	if c == nil || c.compiled == nil {
 		return false
 	}
-	if i.data = unsafe.Pointer(c); len(general.out) > 0 {
-		i.a = general.out[0].at
-	}
-	if i.op == opCallCompiled && c.compiled.Short {
+	if c.function = rtype.FuncValue(function); c.compiled.Short {
 		a.shorten(&i, general.out)
+	}
+	switch in := general.in; function.Pointer() { // the call remains, to panic
+	case denseAt:
+		a.emit(instruction{op: opLoadEntry, a: general.out[0].at, b: in[0].at, c: in[1].at, d: in[2].at})
+	case denseSet:
+		a.emit(instruction{op: opStoreEntry, a: in[3].at, b: in[0].at, c: in[1].at, d: in[2].at})
 	}
 	a.emit(i)
 	return true
 }
+
+// A mat.Dense begins with its blas64.General.
+var (
+	denseAt  = rtype.CompiledMethod(reflect.TypeFor[*mat.Dense](), "At").Pointer()
+	denseSet = rtype.CompiledMethod(reflect.TypeFor[*mat.Dense](), "Set").Pointer()
+)
 
 // shorten makes i an opCallShort, which sets an integer and a float whatever the function returns.
 func (a *assembler) shorten(i *instruction, results []register) {

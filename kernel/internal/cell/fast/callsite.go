@@ -15,7 +15,7 @@ type callSite struct {
 
 	// For a cell's function that the machine can enter itself:
 	slot       *run.Slot // if it is always the same
-	arguments  loan
+	rest       []group   // of the arguments
 	capturedAt int32
 	results    transfer
 
@@ -32,14 +32,17 @@ func (i *instruction) call() *callSite { return (*callSite)(i.data) }
 
 // callee is a register in which a call remembers what it reached last.
 type callee struct {
-	bucket  *bucket
+	frame   *frame
+	entry   *instruction
 	methods unsafe.Pointer // the first word of the interface value, if it called a method of one
 }
 
 func (f *frame) callee(pc *instruction) *callee { return (*callee)(f.at(pc.d)) }
 
-// noBucket is never ready, and spares each call a test for nil.
-var noBucket bucket
+func (c *callee) isReady() bool { return c.frame.bucket.idle == c.frame }
+
+// noFrame is never ready, and spares each call a test for nil.
+var noFrame = frame{bucket: &bucket{}}
 
 // transfer is the words that pass between two frames.
 type transfer struct{ scalars, pointers []passage }
@@ -66,25 +69,28 @@ func (t *transfer) copy(to, from *frame) {
 	}
 }
 
-// loan is the words of a call's arguments. They pass unseen by the collector, which is
-// safe as they replace no pointer, and as the caller keeps its own until the call is over.
-type loan struct {
-	at    int32 // where they go
-	first [leastWords]int32
-	rest  []passage
+// A call lends its arguments a word at a time. They pass unseen by the collector, which is safe as
+// they replace no pointer, and as the caller keeps its own until the call is over.
+
+// group is where some words of the arguments are. Frames have room for whole groups, and for at least one.
+type group [3]int32
+
+const groupSize = int32(len(group{})) * wordSize
+
+// resultsAt returns where a frame's results begin, if its parameters end at the offset.
+func resultsAt(end int32) int32 {
+	return headSize + max((end-headSize+groupSize-1)/groupSize, 1)*groupSize
 }
 
-// leastWords is the room that every frame has for parameters, so that most calls need no loop.
-const leastWords = 3
-
-func (l *loan) lendFirst(to, from *frame) {
-	words := (*[leastWords]int64)(to.at(l.at))
-	words[0], words[1], words[2] = *from.int(l.first[0]), *from.int(l.first[1]), *from.int(l.first[2])
+func (i *instruction) lendFirst(to, from *frame) {
+	words := get[[3]int64](to, headSize)
+	words[0], words[1], words[2] = *from.int(i.c), *from.int(i.e), *from.int(i.f)
 }
 
-func (l *loan) lendRest(to, from *frame) {
-	for _, word := range l.rest {
-		*to.int(word.to) = *from.int(word.from)
+func (c *callSite) lendRest(to, from *frame) {
+	for i := range c.rest {
+		words, g := (*[3]int64)(unsafe.Add(unsafe.Pointer(to), int(headSize)+(i+1)*int(groupSize))), &c.rest[i]
+		words[0], words[1], words[2] = *from.int(g[0]), *from.int(g[1]), *from.int(g[2])
 	}
 }
 
@@ -105,10 +111,11 @@ func (f *frame) call(slot *run.Slot, captured []unsafe.Pointer) (*frame, *instru
 			return s.noticeAndResume()
 		}
 	}
-	link(&f.callee(f.pc).bucket, b)
-	callee := s.push(b, f, f.pc.next)
-	site.arguments.lendFirst(callee, f)
-	site.arguments.lendRest(callee, f)
+	callee := s.push(b.idle, f, f.pc)
+	link(&f.callee(f.pc).frame, callee)
+	link(&f.callee(f.pc).entry, b.entry)
+	f.pc.lendFirst(callee, f)
+	site.lendRest(callee, f)
 	site.lendCaptured(callee, captured)
 	return callee, b.entry
 }

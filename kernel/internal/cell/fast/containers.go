@@ -54,7 +54,11 @@ func (a *assembler) insert(s form.Update) location {
 
 func (a *assembler) appendElements(to, from register, elements []register) {
 	t, first := rtype.Of(to.typ.Elem()), a.spare(wordType)
-	a.emit(instruction{op: opAppend, a: to.at, b: from.at, c: narrow(len(elements)), d: first, data: unsafe.Pointer(&t)})
+	i := instruction{op: opAppend, a: to.at, b: from.at, c: narrow(len(elements)), d: first, data: unsafe.Pointer(&t)}
+	if len(elements) == 1 && isWord(to.typ.Elem()) {
+		i.op, i.e = opAppendWord, elements[0].at
+	}
+	a.emit(i)
 	a.fill(to, first, elements)
 }
 
@@ -72,6 +76,37 @@ func (a *assembler) fill(slice register, first int32, elements []register) {
 			typ: t, mode: inSequence, base: selfOffset, extent: slice.at, index: first, stride: narrow(t.Size()), offset: narrow(uintptr(i) * t.Size()),
 		}, element)
 	}
+}
+
+// elements returns a slice or a string as a slice.
+func (f *frame) elements(at int32) rtype.Slice {
+	of := get[sequence](f, at)
+	return rtype.Slice{Data: of.data, Len: of.len, Cap: of.len}
+}
+
+func copySlice(count, to, from register) step {
+	t := rtype.Of(to.typ.Elem())
+	return func(f *frame) { *f.int(count.at) = int64(t.CopySlice(*f.slice(to.at), f.elements(from.at))) }
+}
+
+func appendSlice(to, from, rest register) step {
+	t, size := rtype.Of(to.typ.Elem()), int(to.typ.Elem().Size())
+	return func(f *frame) {
+		slice, more := *f.slice(from.at), f.elements(rest.at)
+		end := slice.Len
+		if more.Len > slice.Cap-end {
+			slice = t.Grow(slice, more.Len)
+		}
+		if slice.Len = end + more.Len; more.Len > 0 {
+			t.CopySlice(rtype.Slice{Data: unsafe.Add(slice.Data, end*size), Len: more.Len}, more)
+		}
+		*f.slice(to.at) = slice
+	}
+}
+
+func clearNumbers(slice register) step {
+	size := int(slice.typ.Elem().Size())
+	return func(f *frame) { clear(unsafe.Slice((*byte)(f.slice(slice.at).Data), f.slice(slice.at).Len*size)) }
 }
 
 func makeSlice(general *trap) step {

@@ -87,7 +87,7 @@ func textConversion(to, from register) step {
 func (a *assembler) box(s form.Box) {
 	to, from := a.locate(s.To), a.read(s.From)
 	if from.typ.Kind() == reflect.Interface {
-		a.trap(a.newTrap(func(in, out []reflect.Value) { out[0].Set(in[0]) }, []register{from}, []register{to}))
+		a.step(interfaceAssertion(a.newTrap(func(in, out []reflect.Value) { out[0].Set(in[0]) }, []register{from}, []register{to})))
 		return
 	}
 	boxed := reflect.New(to.typ).Elem()
@@ -98,11 +98,16 @@ func (a *assembler) box(s form.Box) {
 	}
 	boxed.Set(reflect.Zero(from.typ))
 	t, first := rtype.Of(from.typ), *(*unsafe.Pointer)(boxed.Addr().UnsafePointer())
+	word := isWord(from.typ)
 	a.step(func(f *frame) {
 		var second unsafe.Pointer
-		if t.IsDirect() {
+		switch {
+		case t.IsDirect():
 			second = *f.pointer(from.at)
-		} else {
+		case word: // Go allocates nothing for a small one
+			var value any = *f.uint(from.at)
+			second = (*[2]unsafe.Pointer)(unsafe.Pointer(&value))[1]
+		default:
 			second = t.New()
 			t.Copy(second, f.at(from.at))
 		}
@@ -115,19 +120,41 @@ func assertion(general *trap) step {
 	from, to, t := general.in[0].at, general.out[0].at, rtype.Of(general.out[0].typ)
 	hasMethods, mayFail := general.in[0].typ.NumMethod() > 0, len(general.out) > 1
 	return func(f *frame) {
-		holds := t.IsIn(*f.pointer(from), hasMethods)
+		held := rtype.Held(*f.pointer(from), hasMethods)
+		holds := held == t
 		switch {
 		case holds && t.IsDirect():
 			*f.pointer(to) = *f.pointer(from + wordSize)
 		case holds:
 			t.Copy(f.at(to), *f.pointer(from + wordSize))
-		case mayFail && !t.MayBeIn(*f.pointer(from), hasMethods):
+		case mayFail && !t.MayBe(held):
 			t.Clear(f.at(to))
 		default:
 			general.run(f)
 		}
 		if mayFail {
 			*get[bool](f, general.out[1].at) = holds
+		}
+	}
+}
+
+// interfaceAssertion returns the step that asserts an interface type, or converts to one.
+func interfaceAssertion(general *trap) step {
+	from, to, t := general.in[0].at, general.out[0].at, rtype.Of(general.out[0].typ)
+	hasMethods, needsMethods, mayFail := general.in[0].typ.NumMethod() > 0, general.out[0].typ.NumMethod() > 0, len(general.out) > 1
+	return func(f *frame) {
+		held := rtype.Held(*f.pointer(from), hasMethods)
+		first := t.FirstWord(held, needsMethods)
+		switch {
+		case first != nil:
+			*f.pointer(to), *f.pointer(to + wordSize) = first, *f.pointer(from + wordSize)
+		case mayFail && !t.MayBe(held):
+			*get[any](f, to) = nil
+		default:
+			general.run(f)
+		}
+		if mayFail {
+			*get[bool](f, general.out[1].at) = first != nil
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"unsafe"
 
+	"gonum.org/v1/gonum/blas/blas64"
+
 	"github.com/planted/planted/kernel/internal/cell/rtype"
 )
 
@@ -13,8 +15,7 @@ import (
 // all leave by its end: one jump more for each instruction doubles the cost. f and next
 // are found again after calling out, so that the compiler never saves them. What the
 // cases use is small enough to be inlined.
-func (s *stack) execute() {
-	f, next := s.root, s.root.bucket.entry
+func execute(f *frame, next *instruction, s *stack) {
 	for {
 		pc := next
 		next = pc.next
@@ -30,6 +31,9 @@ func (s *stack) execute() {
 			f.prelude(pc)
 			fallthrough
 		case opAdd:
+			*f.int(pc.a) = *f.int(pc.b) + *f.int(pc.c)
+		case opElementThenAdd:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
 			*f.int(pc.a) = *f.int(pc.b) + *f.int(pc.c)
 		case opSubtract | withPrelude:
 			f.prelude(pc)
@@ -106,15 +110,24 @@ func (s *stack) execute() {
 			fallthrough
 		case opAddFloat:
 			*f.float(pc.a) = *f.float(pc.b) + *f.float(pc.c)
+		case opElementThenAddFloat:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
+			*f.float(pc.a) = *f.float(pc.b) + *f.float(pc.c)
 		case opSubtractFloat | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opSubtractFloat:
 			*f.float(pc.a) = *f.float(pc.b) - *f.float(pc.c)
+		case opElementThenSubtractFloat:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
+			*f.float(pc.a) = *f.float(pc.b) - *f.float(pc.c)
 		case opMultiplyFloat | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opMultiplyFloat:
+			*f.float(pc.a) = *f.float(pc.b) * *f.float(pc.c)
+		case opElementThenMultiplyFloat:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
 			*f.float(pc.a) = *f.float(pc.b) * *f.float(pc.c)
 		case opDivideFloat | withPrelude:
 			f.prelude(pc)
@@ -134,21 +147,27 @@ func (s *stack) execute() {
 			*f.float(pc.a) = float64(*f.int(pc.b))
 		case opToInt:
 			*f.int(pc.a) = int64(*f.float(pc.b))
-		case opMultiplyThenAdd | withPrelude:
+		case opProductPlus | withPrelude:
 			f.prelude(pc)
 			fallthrough
-		case opMultiplyThenAdd:
-			*f.float(pc.a) = float64(*f.float(pc.b) * *f.float(pc.c)) // the conversion forbids fusing the two
-			*f.float(next.a), next = *f.float(next.b)+*f.float(next.c), next.next
-		case opMultiplyThenSubtract:
-			*f.float(pc.a) = float64(*f.float(pc.b) * *f.float(pc.c))
-			*f.float(next.a), next = *f.float(next.b)-*f.float(next.c), next.next
-		case opMultiplyThenMultiply:
-			*f.float(pc.a) = float64(*f.float(pc.b) * *f.float(pc.c))
-			*f.float(next.a), next = *f.float(next.b)**f.float(next.c), next.next
-		case opSubtractThenMultiply:
-			*f.float(pc.a) = float64(*f.float(pc.b) - *f.float(pc.c))
-			*f.float(next.a), next = *f.float(next.b)**f.float(next.c), next.next
+		case opProductPlus:
+			*f.int(pc.a) = *f.int(pc.b)**f.int(pc.c) + *f.int(pc.d)
+		case opProductPlusFloat | withPrelude:
+			f.prelude(pc)
+			fallthrough
+		case opProductPlusFloat:
+			*f.float(pc.a) = float64(*f.float(pc.b)**f.float(pc.c)) + *f.float(pc.d) // the conversion forbids fusing the two
+		case opElementThenProductPlus:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
+			*f.float(pc.a) = float64(*f.float(pc.b)**f.float(pc.c)) + *f.float(pc.d)
+		case opProductMinusFloat:
+			*f.float(pc.a) = float64(*f.float(pc.b)**f.float(pc.c)) - *f.float(pc.d)
+		case opMinusProductFloat:
+			*f.float(pc.a) = *f.float(pc.d) - float64(*f.float(pc.b)**f.float(pc.c))
+		case opProductTimesFloat:
+			*f.float(pc.a) = *f.float(pc.b) * *f.float(pc.c) * *f.float(pc.d)
+		case opDifferenceTimesFloat:
+			*f.float(pc.a) = (*f.float(pc.b) - *f.float(pc.c)) * *f.float(pc.d)
 
 		case opAddress:
 			*f.pointer(pc.a) = f.follow(pc, pc.b, pc.e)
@@ -174,97 +193,165 @@ func (s *stack) execute() {
 			*(*uint16)(f.follow(pc, pc.b, pc.e)) = *get[uint16](f, pc.a)
 		case opStore32:
 			*(*uint32)(f.follow(pc, pc.b, pc.e)) = *get[uint32](f, pc.a)
+		case opIncreaseFloat:
+			*(*float64)(f.follow(pc, pc.b, pc.e)) += *f.float(pc.a)
 		case opLoadElement | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opLoadElement:
-			of := get[sequence](f, pc.b)
-			*f.int(pc.a) = *(*int64)(pc.element(of.data, f.index(pc, of.len)))
+			*f.int(pc.a) = *(*int64)(f.element(pc, f.follow(pc, pc.b, pc.f), 8))
+		case opElementThenLoad:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
+			*f.int(pc.a) = *(*int64)(f.element(pc, f.follow(pc, pc.b, pc.f), 8))
+		case opLoadElement8 | withPrelude:
+			f.prelude(pc)
+			fallthrough
+		case opLoadElement8:
+			*f.int(pc.a) = pc.extend(int64(*(*uint8)(f.element(pc, f.follow(pc, pc.b, pc.f), 1))))
+		case opLoadElement32:
+			*f.int(pc.a) = pc.extend(int64(*(*uint32)(f.element(pc, f.follow(pc, pc.b, pc.f), 4))))
 		case opStoreElement | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opStoreElement:
-			of := get[sequence](f, pc.b)
-			*(*int64)(pc.element(of.data, f.index(pc, of.len))) = *f.int(pc.a)
-		case opAddressFar | withPrelude:
+			*(*int64)(f.element(pc, f.follow(pc, pc.b, pc.f), 8)) = *f.int(pc.a)
+		case opElementThenStore:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
+			*(*int64)(f.element(pc, f.follow(pc, pc.b, pc.f), 8)) = *f.int(pc.a)
+		case opStoreElement8 | withPrelude:
 			f.prelude(pc)
 			fallthrough
-		case opAddressFar:
-			of := (*sequence)(f.follow(pc, pc.b, pc.f))
-			*f.pointer(pc.a) = pc.element(of.data, f.index(pc, of.len))
-		case opLoadFar | withPrelude:
+		case opStoreElement8:
+			*(*uint8)(f.element(pc, f.follow(pc, pc.b, pc.f), 1)) = *get[uint8](f, pc.a)
+		case opStoreElement32:
+			*(*uint32)(f.element(pc, f.follow(pc, pc.b, pc.f), 4)) = *get[uint32](f, pc.a)
+		case opIncreaseElement | withPrelude:
 			f.prelude(pc)
 			fallthrough
-		case opLoadFar:
-			of := (*sequence)(f.follow(pc, pc.b, pc.f))
-			*f.int(pc.a) = *(*int64)(pc.element(of.data, f.index(pc, of.len)))
-		case opLoadFar8 | withPrelude:
+		case opIncreaseElement:
+			*(*int64)(f.element(pc, f.follow(pc, pc.b, pc.f), 8)) += *f.int(pc.a)
+		case opElementThenIncrease:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
+			*(*int64)(f.element(pc, f.follow(pc, pc.b, pc.f), 8)) += *f.int(pc.a)
+		case opIncreaseElementFloat | withPrelude:
 			f.prelude(pc)
 			fallthrough
-		case opLoadFar8:
-			of := (*sequence)(f.follow(pc, pc.b, pc.f))
-			*f.int(pc.a) = pc.extend(int64(*(*uint8)(pc.element(of.data, f.index(pc, of.len)))))
-		case opStoreFar | withPrelude:
-			f.prelude(pc)
-			fallthrough
-		case opStoreFar:
-			of := (*sequence)(f.follow(pc, pc.b, pc.f))
-			*(*int64)(pc.element(of.data, f.index(pc, of.len))) = *f.int(pc.a)
-		case opStoreFar8 | withPrelude:
-			f.prelude(pc)
-			fallthrough
-		case opStoreFar8:
-			of := (*sequence)(f.follow(pc, pc.b, pc.f))
-			*(*uint8)(pc.element(of.data, f.index(pc, of.len))) = *get[uint8](f, pc.a)
+		case opIncreaseElementFloat:
+			*(*float64)(f.element(pc, f.follow(pc, pc.b, pc.f), 8)) += *f.float(pc.a)
+		case opElementThenIncreaseFloat:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
+			*(*float64)(f.element(pc, f.follow(pc, pc.b, pc.f), 8)) += *f.float(pc.a)
 		case opLoadInRow | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opLoadInRow:
-			of := (*sequence)(f.follow(pc, pc.b, pc.f))
-			of = (*sequence)(unsafe.Add(pc.element(of.data, f.index(pc, of.len)), next.f))
-			pc, next = next, next.next
-			*f.int(pc.a) = *(*int64)(pc.element(of.data, f.index(pc, of.len)))
+			of := (*sequence)(f.follow(pc.first, pc.first.b, pc.first.f))
+			row := pc.first.field(of.data, f.index(pc.first, of.len))
+			*f.int(pc.a) = *(*int64)(f.element(pc, row, 8))
 		case opStoreInRow | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opStoreInRow:
+			of := (*sequence)(f.follow(pc.first, pc.first.b, pc.first.f))
+			row := pc.first.field(of.data, f.index(pc.first, of.len))
+			*(*int64)(f.element(pc, row, 8)) = *f.int(pc.a)
+		case opAddressField | withPrelude:
+			f.prelude(pc)
+			fallthrough
+		case opAddressField:
 			of := (*sequence)(f.follow(pc, pc.b, pc.f))
-			of = (*sequence)(unsafe.Add(pc.element(of.data, f.index(pc, of.len)), next.f))
-			pc, next = next, next.next
-			*(*int64)(pc.element(of.data, f.index(pc, of.len))) = *f.int(pc.a)
+			*f.pointer(pc.a) = pc.field(of.data, f.index(pc, of.len))
+		case opLoadField | withPrelude:
+			f.prelude(pc)
+			fallthrough
+		case opLoadField:
+			of := (*sequence)(f.follow(pc, pc.b, pc.f))
+			*f.int(pc.a) = *(*int64)(pc.field(of.data, f.index(pc, of.len)))
+		case opStoreField:
+			of := (*sequence)(f.follow(pc, pc.b, pc.f))
+			*(*int64)(pc.field(of.data, f.index(pc, of.len))) = *f.int(pc.a)
 		case opAddressInArray:
-			*f.pointer(pc.a) = pc.element(f.follow(pc, pc.b, 0), f.index(pc, int(pc.f)))
+			*f.pointer(pc.a) = pc.field(f.follow(pc, pc.b, 0), f.index(pc, int(pc.f)))
 		case opLoadInArray | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opLoadInArray:
-			*f.int(pc.a) = *(*int64)(pc.element(f.follow(pc, pc.b, 0), f.index(pc, int(pc.f))))
+			*f.int(pc.a) = *(*int64)(pc.field(f.follow(pc, pc.b, 0), f.index(pc, int(pc.f))))
 		case opStoreInArray | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opStoreInArray:
-			*(*int64)(pc.element(f.follow(pc, pc.b, 0), f.index(pc, int(pc.f)))) = *f.int(pc.a)
-		case opCopyPointer:
-			*(*unsafe.Pointer)(f.follow(pc, pc.a, pc.d)) = *(*unsafe.Pointer)(f.follow(pc, pc.b, pc.e))
-		case opCopySlice:
-			*(*rtype.Slice)(f.follow(pc, pc.a, pc.d)) = *(*rtype.Slice)(f.follow(pc, pc.b, pc.e))
-		case opCopyString:
-			*(*string)(f.follow(pc, pc.a, pc.d)) = *(*string)(f.follow(pc, pc.b, pc.e))
-		case opCopyInterface:
-			*(*any)(f.follow(pc, pc.a, pc.d)) = *(*any)(f.follow(pc, pc.b, pc.e))
-		case opCopyPair:
-			*(*[2]uint64)(f.follow(pc, pc.a, pc.d)) = *(*[2]uint64)(f.follow(pc, pc.b, pc.e))
-		case opCopyWords:
-			pc.copyWords(f.follow(pc, pc.a, pc.d), f.follow(pc, pc.b, pc.e))
-		case opAppend | withPrelude:
+			*(*int64)(pc.field(f.follow(pc, pc.b, 0), f.index(pc, int(pc.f)))) = *f.int(pc.a)
+		case opLoadEntry | withPrelude:
 			f.prelude(pc)
 			fallthrough
+		case opLoadEntry:
+			if at := entry(*get[*blas64.General](f, pc.b), *f.int(pc.c), *f.int(pc.d)); at != nil {
+				*f.float(pc.a) = *at
+			} else {
+				next = pc.taken
+			}
+		case opStoreEntry:
+			if at := entry(*get[*blas64.General](f, pc.b), *f.int(pc.c), *f.int(pc.d)); at != nil {
+				*at = *f.float(pc.a)
+			} else {
+				next = pc.taken
+			}
+		case opAddressThenPointer:
+			of := (*sequence)(f.follow(pc.first, pc.first.b, pc.first.f))
+			*f.pointer(pc.first.a) = pc.first.field(of.data, f.index(pc.first, of.len))
+			fallthrough
+		case opCopyPointer:
+			*(*unsafe.Pointer)(f.follow(pc, pc.a, pc.d)) = *(*unsafe.Pointer)(f.follow(pc, pc.b, pc.e))
+		case opAddressThenSlice:
+			of := (*sequence)(f.follow(pc.first, pc.first.b, pc.first.f))
+			*f.pointer(pc.first.a) = pc.first.field(of.data, f.index(pc.first, of.len))
+			fallthrough
+		case opCopySlice:
+			*(*rtype.Slice)(f.follow(pc, pc.a, pc.d)) = *(*rtype.Slice)(f.follow(pc, pc.b, pc.e))
+		case opAddressThenString:
+			of := (*sequence)(f.follow(pc.first, pc.first.b, pc.first.f))
+			*f.pointer(pc.first.a) = pc.first.field(of.data, f.index(pc.first, of.len))
+			fallthrough
+		case opCopyString:
+			*(*string)(f.follow(pc, pc.a, pc.d)) = *(*string)(f.follow(pc, pc.b, pc.e))
+		case opAddressThenInterface:
+			of := (*sequence)(f.follow(pc.first, pc.first.b, pc.first.f))
+			*f.pointer(pc.first.a) = pc.first.field(of.data, f.index(pc.first, of.len))
+			fallthrough
+		case opCopyInterface:
+			*(*any)(f.follow(pc, pc.a, pc.d)) = *(*any)(f.follow(pc, pc.b, pc.e))
+		case opAddressThenPair:
+			of := (*sequence)(f.follow(pc.first, pc.first.b, pc.first.f))
+			*f.pointer(pc.first.a) = pc.first.field(of.data, f.index(pc.first, of.len))
+			fallthrough
+		case opCopyPair:
+			*(*[2]uint64)(f.follow(pc, pc.a, pc.d)) = *(*[2]uint64)(f.follow(pc, pc.b, pc.e))
+		case opAddressThenWords:
+			of := (*sequence)(f.follow(pc.first, pc.first.b, pc.first.f))
+			*f.pointer(pc.first.a) = pc.first.field(of.data, f.index(pc.first, of.len))
+			fallthrough
+		case opCopyWords:
+			pc.copyWords(f.follow(pc, pc.a, pc.d), f.follow(pc, pc.b, pc.e))
 		case opAppend:
 			slice := *f.slice(pc.b)
 			*f.int(pc.d) = int64(slice.Len)
 			if slice.Len += int(pc.c); slice.Len <= slice.Cap {
 				*f.slice(pc.a) = slice
 			} else {
+				f, next = f.grow(pc)
+			}
+		case opAppendWord | withPrelude:
+			f.prelude(pc)
+			fallthrough
+		case opAppendWord:
+			slice := *f.slice(pc.b)
+			if slice.Len < slice.Cap {
+				*(*int64)(unsafe.Add(slice.Data, slice.Len*wordSize)) = *f.int(pc.e)
+				slice.Len++
+				*f.slice(pc.a) = slice
+			} else {
+				*f.int(pc.d) = int64(slice.Len)
 				f, next = f.grow(pc)
 			}
 
@@ -275,6 +362,9 @@ func (s *stack) execute() {
 			if *get[bool](f, pc.b) {
 				next = pc.taken
 			}
+		case opPointerThenIfEqual:
+			*f.pointer(pc.first.d) = *(*unsafe.Pointer)(f.follow(pc.first, pc.first.b, pc.first.e))
+			fallthrough
 		case opIfEqual | withPrelude:
 			f.prelude(pc)
 			fallthrough
@@ -282,10 +372,20 @@ func (s *stack) execute() {
 			if *f.int(pc.b) == *f.int(pc.c) {
 				next = pc.taken
 			}
+		case opElementThenIfEqual:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
+			if *f.int(pc.b) == *f.int(pc.c) {
+				next = pc.taken
+			}
 		case opIfLess | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opIfLess:
+			if *f.int(pc.b) < *f.int(pc.c) {
+				next = pc.taken
+			}
+		case opElementThenIfLess:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
 			if *f.int(pc.b) < *f.int(pc.c) {
 				next = pc.taken
 			}
@@ -304,6 +404,11 @@ func (s *stack) execute() {
 			if *f.float(pc.b) < *f.float(pc.c) {
 				next = pc.taken
 			}
+		case opElementThenIfLessFloat:
+			*f.int(pc.first.a) = *(*int64)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 8))
+			if *f.float(pc.b) < *f.float(pc.c) {
+				next = pc.taken
+			}
 		case opIfAtMostFloat | withPrelude:
 			f.prelude(pc)
 			fallthrough
@@ -311,10 +416,30 @@ func (s *stack) execute() {
 			if *f.float(pc.b) <= *f.float(pc.c) {
 				next = pc.taken
 			}
+		case opIfElement | withPrelude:
+			f.prelude(pc)
+			fallthrough
+		case opIfElement:
+			if *(*bool)(f.element(pc.first, f.follow(pc.first, pc.first.b, pc.first.f), 1)) {
+				next = pc.taken
+			}
+		case opPointerThenIfStep:
+			*f.pointer(pc.first.d) = *(*unsafe.Pointer)(f.follow(pc.first, pc.first.b, pc.first.e))
+			fallthrough
+		case opIfStep | withPrelude:
+			f.prelude(pc)
+			fallthrough
+		case opIfStep:
+			f.reach(pc)
+			(*(*step)(unsafe.Pointer(&pc.data)))(f)
+			if f, next = s.resume(); *get[bool](f, f.pc.b) {
+				next = f.pc.taken
+			}
 		case opLoopIfLess | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opLoopIfLess:
+			*f.int(pc.a) = *f.int(pc.d) + *f.int(pc.e)
 			if *f.int(pc.b) < *f.int(pc.c) {
 				next = pc.taken
 			}
@@ -329,6 +454,9 @@ func (s *stack) execute() {
 				f, next = f.poll(pc, next)
 			}
 
+		case opPointerThenStep:
+			*f.pointer(pc.first.d) = *(*unsafe.Pointer)(f.follow(pc.first, pc.first.b, pc.first.e))
+			fallthrough
 		case opStep | withPrelude:
 			f.prelude(pc)
 			fallthrough
@@ -361,41 +489,50 @@ func (s *stack) execute() {
 			if *f.uint(f.pc.a), *f.float(f.pc.b) = bits, float; s.signalled() {
 				f, next = s.noticeAndResume()
 			}
+		case opPointerThenCall:
+			*f.pointer(pc.first.d) = *(*unsafe.Pointer)(f.follow(pc.first, pc.first.b, pc.first.e))
+			fallthrough
 		case opCall | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opCall:
 			f.reach(pc)
-			if b := f.callee(pc).bucket; b.idle != nil && !s.signalled() {
-				callee := s.push(b, f, next)
-				pc.call().arguments.lendFirst(callee, f)
-				pc.call().arguments.lendRest(callee, f)
-				f, next = callee, b.entry
+			if last := f.callee(pc); last.isReady() && !s.signalled() {
+				callee := s.push(last.frame, f, pc)
+				pc.lendFirst(callee, f)
+				pc.call().lendRest(callee, f)
+				f, next = callee, last.entry
 			} else {
 				f, next = f.call(pc.call().slot, nil)
 			}
+		case opInterfaceThenInvoke:
+			*get[any](f, pc.first.d) = *(*any)(f.follow(pc.first, pc.first.b, pc.first.e))
+			fallthrough
 		case opInvoke:
 			f.reach(pc)
-			if last := f.callee(pc); last.methods == *f.pointer(pc.b) && last.bucket.idle != nil && !s.signalled() {
-				callee := s.push(last.bucket, f, next)
-				pc.call().arguments.lendFirst(callee, f)
-				pc.call().arguments.lendRest(callee, f)
-				f, next = callee, last.bucket.entry
+			if last := f.callee(pc); last.methods == *f.pointer(pc.b) && last.isReady() && !s.signalled() {
+				callee := s.push(last.frame, f, pc)
+				pc.lendFirst(callee, f)
+				pc.call().lendRest(callee, f)
+				f, next = callee, last.entry
 			} else {
 				f, next = f.invoke(pc.call())
 			}
+		case opPointerThenCallValue:
+			*f.pointer(pc.first.d) = *(*unsafe.Pointer)(f.follow(pc.first, pc.first.b, pc.first.e))
+			fallthrough
 		case opCallValue | withPrelude:
 			f.prelude(pc)
 			fallthrough
 		case opCallValue:
 			f.reach(pc)
-			b, closure := f.callee(pc).bucket, pc.call().shape.Closure(f.follow(pc, pc.b, 0))
-			if closure != nil && closure.Slot == b.slot && b.idle != nil && !s.signalled() {
-				callee := s.push(b, f, next)
-				pc.call().arguments.lendFirst(callee, f)
-				pc.call().arguments.lendRest(callee, f)
+			last, closure := f.callee(pc), pc.call().shape.Closure(f.follow(pc, pc.b, 0))
+			if closure != nil && closure.Slot == last.frame.bucket.slot && last.isReady() && !s.signalled() {
+				callee := s.push(last.frame, f, pc)
+				pc.lendFirst(callee, f)
+				pc.call().lendRest(callee, f)
 				pc.call().lendCaptured(callee, closure.Captured)
-				f, next = callee, b.entry
+				f, next = callee, last.entry
 			} else {
 				f, next = f.callValue(pc.call(), *f.pointer(pc.b))
 			}
@@ -408,15 +545,27 @@ func (s *stack) execute() {
 				f.reach(pc)
 				return
 			}
-			*f.caller.int(f.caller.pc.a) = *f.int(pc.b)
-			f, next = s.pop(f)
+			*(*int64)(unsafe.Pointer(f.result)) = *f.int(pc.b)
+			if f, next = s.pop(f); next.op == opIfTrue {
+				if pc, next = next, next.next; *get[bool](f, pc.b) {
+					next = pc.taken
+				}
+			}
+		case opReturnPointer:
+			if f.caller != nil {
+				*(*unsafe.Pointer)(unsafe.Pointer(f.result)) = *f.pointer(pc.b)
+				f, next = s.pop(f)
+			} else {
+				next = pc.taken
+			}
 		case opReturn:
-			if f.caller == nil {
+			if f.caller != nil {
+				f.caller.pc.call().results.copy(f.caller, (*frame)(f.at(pc.b)))
+				f, next = s.pop(f)
+			} else if next = pc.taken; next == nil {
 				f.reach(pc)
 				return
 			}
-			f.caller.pc.call().results.copy(f.caller, f)
-			f, next = s.pop(f)
 		}
 	}
 }

@@ -8,7 +8,7 @@
 //
 // The assembler (assembler.go, and a file for each kind of statement) makes the
 // instructions, resolve.go links and merges them, and execute.go runs them. A call
-// of a function that neither defers nor recovers stays within that loop: see stack.go.
+// of a function that needs no frame of package run stays within that loop: see stack.go.
 //
 // Only what loops spend their time on is an instruction. What is rarer is a step,
 // which is a Go closure over some offsets. All else, and every case that panics

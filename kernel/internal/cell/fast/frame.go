@@ -15,6 +15,7 @@ type frame struct {
 	caller *frame       // nil if package run made the call
 	bucket *bucket
 	resume *instruction // of the caller
+	result *byte        // the caller's register for the first
 	deeper *frame       // serves the same function while this one is in use
 	stack  *stack
 	depth  int
@@ -45,7 +46,7 @@ func (f *frame) poll(pc, next *instruction) (*frame, *instruction) {
 }
 
 func (f *frame) at(offset int32) unsafe.Pointer       { return unsafe.Add(unsafe.Pointer(f), offset) }
-func (f *frame) int(offset int32) *int64              { return (*int64)(f.at(offset)) }
+func (f *frame) int(offset int32) *int64              { return (*int64)(unsafe.Add(unsafe.Pointer(f), offset)) }
 func (f *frame) uint(offset int32) *uint64            { return (*uint64)(f.at(offset)) }
 func (f *frame) float(offset int32) *float64          { return (*float64)(f.at(offset)) }
 func (f *frame) pointer(offset int32) *unsafe.Pointer { return (*unsafe.Pointer)(f.at(offset)) }

@@ -14,8 +14,14 @@ func (a *assembler) join(list []form.Statement) int {
 	switch first := list[0].(type) {
 	case form.Lookup:
 		return a.modify(first, list)
+	case form.Load:
+		return a.increase(first, list[1:])
 	case form.Binary:
-		return a.concatenate(first, list[1:])
+		if len(list) > 1 && first.To.Brief {
+			if second, ok := list[1].(form.Binary); ok && (a.concatenate(first, second) || a.chain(first, second)) {
+				return 2
+			}
+		}
 	}
 	return 0
 }
@@ -84,18 +90,70 @@ func isAside(statement form.Statement, lookup form.Lookup) bool {
 	return !to.Is(lookup.Map) && !to.Is(lookup.Key) && !slices.ContainsFunc(read, lookup.To[0].Is)
 }
 
-// concatenate does x + y + z with one allocation.
-func (a *assembler) concatenate(first form.Binary, rest []form.Statement) int {
-	if first.To.Type.Kind() != reflect.String || !first.To.Brief || len(rest) == 0 {
+// increase does x[i] += y in one instruction.
+func (a *assembler) increase(load form.Load, rest []form.Statement) int {
+	if len(rest) < 2 || !load.To.Brief {
 		return 0
 	}
-	second, ok := rest[0].(form.Binary)
-	if !ok || second.Op != token.ADD || !second.X.Is(first.To) {
+	sum, _ := rest[0].(form.Binary)
+	store, _ := rest[1].(form.Store)
+	t, path := load.To.Type, load.From.Path
+	if sum.Op != token.ADD || !sum.X.Is(load.To) || !sum.To.Brief || !store.From.Is(sum.To) || !store.To.Is(load.From) ||
+		len(path) == 0 || !isWord(t) || t.Kind() != reflect.Float64 && (!isInteger(t) || path[len(path)-1].Kind != form.Element) {
 		return 0
+	}
+	ops, at := a.scalarAccess(a.follow(load.From))
+	op := opIncreaseElement
+	switch {
+	case ops[0] == opLoadElement && t.Kind() == reflect.Float64:
+		op = opIncreaseElementFloat
+	case at.mode == pointed && t.Kind() == reflect.Float64:
+		op = opIncreaseFloat
+	case ops[0] != opLoadElement:
+		a.load(load.To, at)
+		a.binary(sum)
+		a.store(at, a.read(sum.To))
+		return 3
+	}
+	a.emit(a.access(op, a.read(sum.Y).at, at))
+	return 3
+}
+
+// chained is two operators, of which the second takes the result of the first, on its right or its left.
+type chained struct {
+	kind          reflect.Kind
+	first, second token.Token
+	right         bool
+}
+
+var chains = map[chained]opcode{
+	{reflect.Int, token.MUL, token.ADD, false}: opProductPlus, {reflect.Float64, token.MUL, token.ADD, false}: opProductPlusFloat,
+	{reflect.Float64, token.MUL, token.SUB, false}: opProductMinusFloat, {reflect.Float64, token.MUL, token.SUB, true}: opMinusProductFloat,
+	{reflect.Float64, token.MUL, token.MUL, false}: opProductTimesFloat, {reflect.Float64, token.SUB, token.MUL, false}: opDifferenceTimesFloat,
+}
+
+// chain does x*y + z and its like in one instruction, and reports whether it has.
+func (a *assembler) chain(first, second form.Binary) bool {
+	result, other := second.X, second.Y
+	right := other.Is(first.To)
+	if right {
+		result, other = other, result
+	}
+	op, ok := chains[chained{first.To.Type.Kind(), first.Op, second.Op, right && second.Op == token.SUB}]
+	if ok = ok && result.Is(first.To); ok {
+		a.compute(instruction{op: op, a: a.locate(second.To).at, b: a.read(first.X).at, c: a.read(first.Y).at, d: a.read(other).at})
+	}
+	return ok
+}
+
+// concatenate does x + y + z with one allocation, and reports whether it has.
+func (a *assembler) concatenate(first, second form.Binary) bool {
+	if first.To.Type.Kind() != reflect.String || second.Op != token.ADD || !second.X.Is(first.To) {
+		return false
 	}
 	to, x, y, z := a.locate(second.To).at, a.read(first.X).at, a.read(first.Y).at, a.read(second.Y).at
 	a.step(func(f *frame) {
 		*get[string](f, to) = rtype.Join(*get[string](f, x), *get[string](f, y), *get[string](f, z))
 	})
-	return 2
+	return true
 }

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"unsafe"
 
+	"gonum.org/v1/gonum/blas/blas64"
+
 	"github.com/planted/planted/kernel/internal/cell/rtype"
 	"github.com/planted/planted/kernel/internal/cell/run"
 	"github.com/planted/planted/kernel/internal/cell/split"
@@ -17,6 +19,7 @@ type instruction struct {
 	sure             bool // its pointer is never nil
 	a, b, c, d, e, f int32
 	next, taken      *instruction
+	first            *instruction // which has merged with this one
 	prelude          prelude
 	data             unsafe.Pointer
 	site
@@ -93,7 +96,12 @@ func (s *stack) Explain(fault any) any {
 	}
 }
 
-func (i *instruction) element(data unsafe.Pointer, index int64) unsafe.Pointer {
+// element returns the instruction's element, of that size, in a sequence.
+func (f *frame) element(pc *instruction, of unsafe.Pointer, size int64) unsafe.Pointer {
+	return unsafe.Add((*sequence)(of).data, f.index(pc, (*sequence)(of).len)*size)
+}
+
+func (i *instruction) field(data unsafe.Pointer, index int64) unsafe.Pointer {
 	return unsafe.Add(data, index*int64(i.d)+int64(i.e))
 }
 
@@ -113,5 +121,16 @@ func (i *instruction) copyWords(to, from unsafe.Pointer) {
 func (f *frame) grow(pc *instruction) (*frame, *instruction) {
 	f.reach(pc)
 	*f.slice(pc.a) = (*rtype.Type)(pc.data).Grow(*f.slice(pc.b), int(pc.c))
-	return f, pc.next
+	return f, pc.taken
+}
+
+// entry returns the place of an opLoadEntry or an opStoreEntry, or nil if the matrix has none.
+func entry(m *blas64.General, i, j int64) *float64 {
+	if m == nil || uint64(i) >= uint64(m.Rows) || uint64(j) >= uint64(m.Cols) {
+		return nil
+	}
+	if at := uint64(i*int64(m.Stride) + j); at < uint64(len(m.Data)) {
+		return &m.Data[at]
+	}
+	return nil
 }

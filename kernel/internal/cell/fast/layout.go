@@ -15,8 +15,8 @@ type register struct {
 	typ reflect.Type
 }
 
-// layout describes a function's frames. After the head come the results, the
-// parameters and the captured variables, so a caller finds them by their types alone.
+// layout describes a function's frames. After the head come the parameters, the
+// results and the captured variables, so a caller finds them by their types alone.
 type layout struct {
 	typ        rtype.Type
 	references []int32 // the pointers that a return clears
@@ -24,6 +24,7 @@ type layout struct {
 	constants  []constant
 	addresses  []address
 	callees    []int32
+	owner      int32 // the register form.Frame, if it is used
 }
 
 type scalar struct {
@@ -61,7 +62,7 @@ func (l *layout) newFrame() *frame {
 //go:norace
 func (l *layout) refresh(f *frame) {
 	for _, at := range l.callees {
-		*get[callee](f, at) = callee{bucket: &noBucket}
+		*get[callee](f, at) = callee{frame: &noFrame}
 	}
 	for _, a := range l.addresses {
 		*f.pointer(a.at) = *a.present
@@ -138,6 +139,8 @@ func (a *allocator) finish() {
 // locate returns the register of an operand.
 func (a *allocator) locate(o form.Operand) register {
 	switch kind := o.Type.Kind(); {
+	case o.Is(form.Frame):
+		return a.once(form.Frame.Register, o.Type, func(at int32) { a.owner = at })
 	case o.IsRegister():
 		if a.registers[o.Register].typ == nil {
 			a.registers[o.Register] = a.fresh(o.Type)

@@ -27,6 +27,7 @@ const (
 	pointed    mode = iota // at the offset from base
 	inSequence             // in the slice or string that lies extent bytes from base
 	inArray                // in the array of that extent at base
+	whole                  // inSequence, as a whole element
 )
 
 func inFrame(r register) location { return location{typ: r.typ, base: selfOffset, offset: r.at} }
@@ -128,7 +129,7 @@ func (a *assembler) access(op opcode, value int32, l location) instruction {
 }
 
 func (a *assembler) address(to int32, of location) {
-	a.compute(a.access([...]opcode{pointed: opAddress, inSequence: opAddressFar, inArray: opAddressInArray}[of.mode], to, of))
+	a.compute(a.access([...]opcode{pointed: opAddress, inSequence: opAddressField, inArray: opAddressInArray}[of.mode], to, of))
 }
 
 // access is the load and the store of a size in a mode.
@@ -139,7 +140,8 @@ type access struct {
 
 var accesses = map[access][2]opcode{
 	{8, pointed}: {opLoad, opStore}, {4, pointed}: {opLoad32, opStore32}, {2, pointed}: {opLoad16, opStore16}, {1, pointed}: {opLoad8, opStore8},
-	{8, inSequence}: {opLoadFar, opStoreFar}, {1, inSequence}: {opLoadFar8, opStoreFar8}, {8, inArray}: {opLoadInArray, opStoreInArray},
+	{8, whole}: {opLoadElement, opStoreElement}, {4, whole}: {opLoadElement32, opStoreElement32}, {1, whole}: {opLoadElement8, opStoreElement8},
+	{8, inSequence}: {opLoadField, opStoreField}, {8, inArray}: {opLoadInArray, opStoreInArray},
 }
 
 func isScalar(t reflect.Type) bool {
@@ -147,11 +149,12 @@ func isScalar(t reflect.Type) bool {
 	return ok && !rtype.HasPointers(t)
 }
 
+func isWord(t reflect.Type) bool { return t.Size() == wordSize && isScalar(t) }
+
 // scalarAccess returns the load and the store of a scalar, and its location as they need it.
 func (a *assembler) scalarAccess(l location) ([2]opcode, location) {
-	if l.typ.Size() == wordSize && l.mode == inSequence && l.base == selfOffset {
-		l.base = l.extent
-		return [2]opcode{opLoadElement, opStoreElement}, l
+	if ops, ok := accesses[access{l.typ.Size(), whole}]; ok && l.mode == inSequence && uintptr(l.stride) == l.typ.Size() && l.offset == 0 {
+		return ops, l
 	}
 	if _, ok := accesses[access{l.typ.Size(), l.mode}]; !ok {
 		l = a.settle(l)
@@ -197,6 +200,9 @@ func (a *assembler) copy(to, from location) {
 		} else if l.site.at != nil {
 			a.site = l.site
 		}
+	}
+	if t.Size() == 0 && from.site.at == nil && to.site.at == nil {
+		return
 	}
 	i := instruction{op: opCopyWords, a: to.base, d: to.offset, b: from.base, e: from.offset, c: int32(t.Size() / wordSize)}
 	switch {

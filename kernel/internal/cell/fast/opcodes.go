@@ -36,11 +36,13 @@ const (
 	opToFloat
 	opToInt
 
-	// These do the work of the next instruction too.
-	opMultiplyThenAdd
-	opMultiplyThenSubtract
-	opMultiplyThenMultiply
-	opSubtractThenMultiply
+	// These have a third operand, d.
+	opProductPlus
+	opProductPlusFloat
+	opProductMinusFloat
+	opMinusProductFloat // d - b*c
+	opProductTimesFloat
+	opDifferenceTimesFloat
 
 	// These load a from, or store it to, the offset e from the pointer b.
 	opAddress
@@ -52,24 +54,31 @@ const (
 	opStore8
 	opStore16
 	opStore32
+	opIncreaseFloat // adds a to what is there
 
-	// These do so at the offset e in element number c, where elements are d bytes long:
-	// of the slice or string b,
+	// These do so at element number c of the slice or string at the offset f from the pointer b.
 	opLoadElement
+	opLoadElement8
+	opLoadElement32
 	opStoreElement
-	// of the one at the offset f from the pointer b,
-	opAddressFar
-	opLoadFar
-	opLoadFar8
-	opStoreFar
-	opStoreFar8
-	// of such an element in its turn, as the next instruction says,
+	opStoreElement8
+	opStoreElement32
+	opIncreaseElement
+	opIncreaseElementFloat
+	// These have that slice in an element of another, which first finds.
 	opLoadInRow
 	opStoreInRow
-	// and of the array of length f at the pointer b.
+	// These go to the offset e in an element that is d bytes long,
+	opAddressField
+	opLoadField
+	opStoreField
+	// and these do so in the array of length f at the pointer b.
 	opAddressInArray
 	opLoadInArray
 	opStoreInArray
+	// These are At and Set of the matrix b, at row c and column d.
+	opLoadEntry
+	opStoreEntry
 
 	// These copy to the offset d from the pointer a, from the offset e from the pointer b.
 	opCopyPointer
@@ -79,7 +88,8 @@ const (
 	opCopyPair
 	opCopyWords // c of them, where the bits of f mark the pointers
 
-	opAppend // a is b with c more elements of the type data, and d is the index of the first
+	opAppend     // a is b with c more elements of the type data, and d is the index of the first
+	opAppendWord // and there is one, e, which the instruction taken stores
 
 	// These go on with taken if their test of b and c holds.
 	opIfTrue
@@ -89,10 +99,12 @@ const (
 	opIfEqualFloat
 	opIfLessFloat
 	opIfAtMostFloat
+	opIfElement // the result of first, an opLoadElement8
+	opIfStep    // an opStep and then an opIfTrue
 
 	// These listen for an interrupt.
-	opLoopIfLess
-	opLoop // a jump; only one that goes backwards remains an instruction
+	opLoopIfLess // sets a to d + e before its test
+	opLoop       // a jump; only one that goes backwards remains an instruction
 	opPoll
 
 	opStep      // runs data, which is a step
@@ -101,13 +113,43 @@ const (
 	// For the other calls data is a *callSite, and a is the first result.
 	opCallCompiled
 	opCallShort // a takes its integer result and b its float
-	// These have a callee register in d.
+	// These have a callee register in d, and the first words of their arguments in c, e and f.
 	opCall
 	opInvoke    // a method of the interface b
 	opCallValue // the function b
-	opReturn
-	// opReturnWord returns b as the function's only result, a. With it the cases span
-	// all of a byte, so the switch needs no check, and stays within one line of the cache.
+
+	opReturn // with results that lie b bytes past their registers, where the instruction taken would put them
+	// This and opReturnWord return b as the function's only result, a.
+	opReturnPointer
+
+	// These do the work of first, and then that of the opcode in pairs.
+	opElementThenAdd
+	opElementThenAddFloat
+	opElementThenSubtractFloat
+	opElementThenMultiplyFloat
+	opElementThenProductPlus
+	opElementThenLoad
+	opElementThenStore
+	opElementThenIncrease
+	opElementThenIncreaseFloat
+	opElementThenIfEqual
+	opElementThenIfLess
+	opElementThenIfLessFloat
+	opAddressThenPointer
+	opAddressThenSlice
+	opAddressThenString
+	opAddressThenInterface
+	opAddressThenPair
+	opAddressThenWords
+	opInterfaceThenInvoke
+	// These have a prelude too.
+	opPointerThenIfEqual
+	opPointerThenIfStep
+	opPointerThenStep
+	opPointerThenCall
+	opPointerThenCallValue
+
+	// opReturnWord is the last so that the cases span all of a byte. Then the switch needs no check, and stays within one line of the cache.
 	opReturnWord opcode = 127
 )
 
@@ -117,11 +159,38 @@ const withPrelude opcode = 128
 // takesPrelude lists the opcodes that have such a case.
 var takesPrelude = []opcode{
 	opMove, opAdd, opSubtract, opMultiply, opDivide, opRemainder, opHalve, opLowBits, opAnd, opXor, opShiftRightUnsigned, opMin, opMax,
-	opAddFloat, opSubtractFloat, opMultiplyFloat, opDivideFloat, opMultiplyThenAdd, opToFloat,
-	opLoad, opStore, opLoadElement, opStoreElement, opAddressFar, opLoadFar, opLoadFar8, opStoreFar, opStoreFar8,
-	opLoadInRow, opStoreInRow, opLoadInArray, opStoreInArray, opAppend,
-	opIfTrue, opIfEqual, opIfLess, opIfLessFloat, opIfAtMostFloat, opLoop, opLoopIfLess,
+	opAddFloat, opSubtractFloat, opMultiplyFloat, opDivideFloat, opToFloat, opProductPlus, opProductPlusFloat,
+	opLoad, opStore, opLoadElement, opLoadElement8, opStoreElement, opStoreElement8, opIncreaseElement, opIncreaseElementFloat,
+	opLoadInRow, opStoreInRow, opAddressField, opLoadField, opLoadInArray, opStoreInArray, opLoadEntry, opAppendWord,
+	opIfTrue, opIfEqual, opIfLess, opIfLessFloat, opIfAtMostFloat, opIfElement, opIfStep, opLoop, opLoopIfLess,
 	opStep, opCallShort, opCall, opCallValue, opReturnWord,
 }
 
-func (op opcode) branches() bool { return opIfTrue <= op && op <= opIfAtMostFloat }
+var pairs = map[[2]opcode]opcode{
+	{opLoadElement, opAdd}:                  opElementThenAdd,
+	{opLoadElement, opAddFloat}:             opElementThenAddFloat,
+	{opLoadElement, opSubtractFloat}:        opElementThenSubtractFloat,
+	{opLoadElement, opMultiplyFloat}:        opElementThenMultiplyFloat,
+	{opLoadElement, opProductPlusFloat}:     opElementThenProductPlus,
+	{opLoadElement, opLoadElement}:          opElementThenLoad,
+	{opLoadElement, opStoreElement}:         opElementThenStore,
+	{opLoadElement, opIncreaseElement}:      opElementThenIncrease,
+	{opLoadElement, opIncreaseElementFloat}: opElementThenIncreaseFloat,
+	{opLoadElement, opIfEqual}:              opElementThenIfEqual,
+	{opLoadElement, opIfLess}:               opElementThenIfLess,
+	{opLoadElement, opIfLessFloat}:          opElementThenIfLessFloat,
+	{opAddressField, opCopyPointer}:         opAddressThenPointer,
+	{opAddressField, opCopySlice}:           opAddressThenSlice,
+	{opAddressField, opCopyString}:          opAddressThenString,
+	{opAddressField, opCopyInterface}:       opAddressThenInterface,
+	{opAddressField, opCopyPair}:            opAddressThenPair,
+	{opAddressField, opCopyWords}:           opAddressThenWords,
+	{opCopyInterface, opInvoke}:             opInterfaceThenInvoke,
+	{opCopyPointer, opIfEqual}:              opPointerThenIfEqual,
+	{opCopyPointer, opIfStep}:               opPointerThenIfStep,
+	{opCopyPointer, opStep}:                 opPointerThenStep,
+	{opCopyPointer, opCall}:                 opPointerThenCall,
+	{opCopyPointer, opCallValue}:            opPointerThenCallValue,
+}
+
+func (op opcode) branches() bool { return opIfTrue <= op && op <= opIfStep }

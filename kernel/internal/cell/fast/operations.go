@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/planted/planted/kernel/internal/cell/form"
+	"github.com/planted/planted/kernel/internal/cell/rtype"
 	"github.com/planted/planted/kernel/internal/cell/run"
 )
 
@@ -86,9 +87,10 @@ func (a *assembler) shortcut(meaning form.Meaning, general *trap) bool {
 		a.step(a.reslice(general, meaning.Given))
 	case form.Assert:
 		if out[0].typ.Kind() == reflect.Interface {
-			return false
+			a.step(interfaceAssertion(general))
+		} else {
+			a.step(assertion(general))
 		}
-		a.step(assertion(general))
 		a.extend(out[0])
 	case form.Builtin:
 		return a.builtin(meaning.Name, general)
@@ -102,6 +104,15 @@ func (a *assembler) builtin(name string, general *trap) bool {
 	in, out := general.in, general.out
 	move := func(to, from int32) { a.emit(instruction{op: opMove, a: to, b: from}) }
 	switch {
+	case name == "copy":
+		a.step(copySlice(out[0], in[0], in[1]))
+	case name == "append":
+		a.step(appendSlice(out[0], in[0], in[1]))
+	case name == "clear" && in[0].typ.Kind() == reflect.Slice && !rtype.HasPointers(in[0].typ.Elem()):
+		a.step(clearNumbers(in[0]))
+	case name == "delete":
+		t, m, key := rtype.MapOf(in[0].typ), in[0].at, in[1].at
+		a.step(func(f *frame) { t.Delete(*f.pointer(m), f.at(key)) })
 	case name == "real" && in[0].typ.Kind() == reflect.Complex128:
 		move(out[0].at, in[0].at)
 	case name == "imag" && in[0].typ.Kind() == reflect.Complex128:

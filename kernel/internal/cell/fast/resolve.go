@@ -1,6 +1,9 @@
 package fast
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
 // The time goes in getting from one instruction to the next. This file links
 // them into a graph, in which forward jumps are gone and neighbours have merged.
@@ -10,87 +13,170 @@ func (a *assembler) resolve() *instruction {
 	nodes := make([]*instruction, len(a.code)) // what to go on with at each place
 	for at := range slices.Backward(a.code) {
 		i := &a.code[at]
-		switch nodes[at] = i; {
-		case i.op == opLoop && a.labels[i.d] > at:
-			nodes[at], *i = nodes[a.labels[i.d]], instruction{}
-		case i.op.branches():
-			i.taken, i.next = nodes[a.labels[i.d]], nodes[a.labels[i.e]]
-		case i.op != opLoop && i.op != opReturn:
-			i.next = nodes[at+1]
-			a.merge(i)
+		switch nodes[at] = i; i.op {
+		case opLoop:
+			if a.labels[i.d] > at {
+				nodes[at], *i = nodes[a.labels[i.d]], instruction{op: opReturn}
+			}
+		case opReturn:
+		case opAppend:
+			i.next, i.taken = nodes[at+1], nodes[at+1]
+		case opAppendWord, opLoadEntry, opStoreEntry: // the next one is for their rare cases
+			i.next, i.taken = nodes[at+2], nodes[at+1]
+		default:
+			if i.op.branches() {
+				i.taken, i.next = nodes[a.labels[i.d]], nodes[a.labels[i.e]]
+			} else {
+				i.next = nodes[at+1]
+			}
 		}
 	}
 	closeLoop := func(i *instruction) {
-		if i.is(opLoop) {
+		if i.op == opLoop {
 			i.next = nodes[a.labels[i.d]]
 		}
 	}
-	for _, pass := range []func(*instruction){closeLoop, mergeTestWithLoop, mergeLoopWithTest} {
-		for at := range a.code {
+	for _, pass := range []func(*instruction){a.pair, closeLoop, a.mergeTestWithLoop, a.mergeLoopWithTest, a.lead} {
+		for at := range slices.Backward(a.code) {
 			pass(&a.code[at])
 		}
 	}
 	return nodes[0]
 }
 
-// is reports whether i has an opcode, with a prelude or without.
-func (i *instruction) is(op opcode) bool { return i.op&^withPrelude == op }
+// When two instructions merge, the first takes on the work of the second, which stays for whatever else leads to it.
 
-var pairs = map[[2]opcode]opcode{
-	{opMultiplyFloat, opAddFloat}: opMultiplyThenAdd, {opMultiplyFloat, opSubtractFloat}: opMultiplyThenSubtract,
-	{opMultiplyFloat, opMultiplyFloat}: opMultiplyThenMultiply, {opSubtractFloat, opMultiplyFloat}: opSubtractThenMultiply,
-	{opAddressFar, opLoadFar}: opLoadInRow, {opAddressFar, opStoreFar}: opStoreInRow,
+// absorb makes i an instruction with the opcode op and the fields of the next.
+func (i *instruction) absorb(op opcode) {
+	first := *i
+	*i = *first.next
+	if i.op = op; op&withPrelude == 0 {
+		i.first = &first
+	}
 }
 
-// merge has an instruction do the work of the next too, if it can. That one stays, for whatever else leads to it.
-func (a *assembler) merge(i *instruction) {
-	second, results := i.next, a.fn.results
-	switch both, paired := pairs[[2]opcode{i.op, second.op}]; {
-	case i.op == opMove && second.op == opReturn && len(results) == 1 && i.a == results[0].at && room(results[0].typ) == wordSize:
+// pair merges the neighbours that have an opcode of their own.
+func (a *assembler) pair(i *instruction) {
+	second := i.next
+	if second == nil {
+		return
+	}
+	switch spare := i.op == opAddressField && i.a == a.spares[pointerType] && second.b == i.a; { // nothing else reads that
+	case spare && second.op == opLoadElement:
+		i.e += second.f
+		i.absorb(opLoadInRow)
+	case spare && second.op == opStoreElement:
+		i.e += second.f
+		i.absorb(opStoreInRow)
+	case i.op == opLoadElement8 && i.brief && second.op == opIfTrue && second.b == i.a:
+		i.absorb(opIfElement)
+	case i.op == opStep && second.op == opIfTrue:
+		i.op, i.b, i.next, i.taken = opIfStep, second.b, second.next, second.taken
+	case second.op == opReturn && second.taken == nil && len(a.fn.results) == 1:
+		returnFromSource(i, a.fn.results[0])
+	}
+}
+
+// returnFromSource saves the copy of a function's only result to its register.
+func returnFromSource(i *instruction, result register) {
+	copied := *i
+	switch {
+	case i.op == opMove && i.a == result.at && room(result.typ) == wordSize:
 		i.op = opReturnWord
-	case i.op == opAddressFar && (i.a != a.spares[pointerType] || second.b != i.a): // others may read the address
-	case paired:
-		i.op = both
-	case i.op == opLoad && i.sure && second.op&withPrelude != 0:
-		a.loadInPrelude(i, second)
-	case !slices.Contains(takesPrelude, second.op):
+	case i.op < opCopyPointer || i.op > opCopyWords || i.a != selfOffset || i.b != selfOffset || i.d != result.at || i.c*wordSize != room(result.typ):
+	case i.op == opCopyPointer:
+		*i = instruction{op: opReturnPointer, b: i.e, taken: &copied, site: i.site}
+	default:
+		*i = instruction{op: opReturn, b: i.e - result.at, taken: &copied, site: i.site}
+	}
+}
+
+// lead makes i the lead of the next instruction, if that has a case for it.
+func (a *assembler) lead(i *instruction) {
+	second := i.next
+	if second == nil {
+		return
+	}
+	both, paired := pairs[[2]opcode{i.op, second.op &^ withPrelude}]
+	switch p, isPrelude := a.asPrelude(i); {
+	case i.op == opAdd && second.op&^withPrelude == opLoopIfLess && !a.counts(second) && (second.op == opLoopIfLess || second.prelude.ignores(i)):
+		counter := *i
+		i.absorb(second.op)
+		i.a, i.d, i.e = counter.a, counter.b, counter.c
+	case i.op == opLoad && i.sure && i.brief && second.op&withPrelude != 0 && second.prelude.addsTo(i.a): // n++, where n is no register
+		p.to, p.plus = second.prelude.to, second.prelude.plus
+		i.absorb(second.op)
+		i.prelude = p
+	case isPrelude && slices.Contains(takesPrelude, second.op):
+		i.absorb(second.op | withPrelude)
+		i.prelude = p
+	case !paired || i.op >= opCopyPointer && i.a != selfOffset:
+	case second.op&withPrelude == 0:
+		i.absorb(both)
+		i.prelude = prelude{a.unused(), selfOffset, a.word(0), a.word(0)}
+	case i.op == opCopyPointer:
+		i.absorb(both)
+	}
+}
+
+func (a *assembler) asPrelude(i *instruction) (prelude, bool) {
+	switch {
 	case i.op == opMove:
-		i.become(second, prelude{i.a, selfOffset, i.b, a.word(0)})
+		return prelude{i.a, selfOffset, i.b, a.word(0)}, true
 	case i.op == opAdd:
-		i.become(second, prelude{i.a, selfOffset, i.b, i.c})
+		return prelude{i.a, selfOffset, i.b, i.c}, true
 	case i.op == opLoad && i.sure:
-		i.become(second, prelude{i.a, i.b, i.e, a.word(0)})
+		return prelude{i.a, i.b, i.e, a.word(0)}, true
 	}
+	return prelude{}, false
 }
 
-// loadInPrelude merges a load with an addition to what it has loaded, as in n++ for a variable of a closure.
-func (a *assembler) loadInPrelude(load, second *instruction) {
-	if p := second.prelude; load.brief && p.pointer == selfOffset && p.offset == load.a && p.plus != load.a {
-		load.become(second, prelude{p.to, load.b, load.e, p.plus})
-	}
+func (p prelude) addsTo(register int32) bool {
+	return p.pointer == selfOffset && p.offset == register && p.plus != register
 }
 
-func (i *instruction) become(other *instruction, p prelude) {
-	*i = *other
-	i.op, i.prelude = i.op|withPrelude, p
+// ignores reports whether p can go before an addition that it follows.
+func (p prelude) ignores(add *instruction) bool {
+	return !slices.Contains([]int32{add.a, add.b, add.c}, p.to) && p.plus != add.a && (p.pointer != selfOffset || p.offset != add.a)
 }
+
+// loopIfLess returns a test as the end of a loop, with an addition that is yet to be given a use.
+func (a *assembler) loopIfLess(test, loop *instruction) instruction {
+	merged := *test
+	merged.op, merged.site, merged.a, merged.d, merged.e = opLoopIfLess, loop.site, a.unused(), a.word(0), a.word(0)
+	return merged
+}
+
+func (a *assembler) counts(loop *instruction) bool { return loop.a != a.unused() }
+
+// unused returns a register that nothing reads.
+func (a *assembler) unused() int32 { return a.spare(reflect.TypeFor[uintptr]()) }
 
 // mergeTestWithLoop serves a loop with its test at the end.
-func mergeTestWithLoop(test *instruction) {
+func (a *assembler) mergeTestWithLoop(test *instruction) {
 	for _, edge := range []**instruction{&test.taken, &test.next} {
-		if loop := *edge; test.is(opIfLess) && loop.op == opLoop {
-			test.op, test.site, *edge = test.op&withPrelude|opLoopIfLess, loop.site, loop.next
+		if loop := *edge; test.op == opIfLess && loop.op == opLoop {
+			*edge = loop.next
+			*test = a.loopIfLess(test, loop)
 		}
 	}
 }
 
-// mergeLoopWithTest serves one with its test at the start.
-func mergeLoopWithTest(loop *instruction) {
-	if test := loop.next; loop.is(opLoop) && test.is(opIfLess) && loop.op&test.op&withPrelude == 0 {
-		if test.op&withPrelude != 0 {
-			loop.prelude = test.prelude
-		}
-		loop.op = (loop.op|test.op)&withPrelude | opLoopIfLess
-		loop.b, loop.c, loop.next, loop.taken = test.b, test.c, test.next, test.taken
+// mergeLoopWithTest serves one with its test at the start, which may have to add or load something first.
+func (a *assembler) mergeLoopWithTest(loop *instruction) {
+	if loop.op != opLoop {
+		return
+	}
+	head := *loop.next
+	switch p, isPrelude := a.asPrelude(&head); {
+	case head.op == opIfLess:
+		*loop = a.loopIfLess(&head, loop)
+	case !isPrelude || head.next.op != opIfLess:
+	case head.op == opAdd:
+		*loop = a.loopIfLess(head.next, loop)
+		loop.a, loop.d, loop.e = head.a, head.b, head.c
+	default:
+		*loop = a.loopIfLess(head.next, loop)
+		loop.op, loop.prelude = opLoopIfLess|withPrelude, p
 	}
 }

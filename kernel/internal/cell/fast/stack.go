@@ -10,6 +10,7 @@ import (
 // stack is a call that package run has made, with the calls that the machine makes within it.
 type stack struct {
 	machine   *run.Machine
+	owner     *run.Frame
 	root, top *frame
 	wrapper   bool // the root is
 
@@ -44,6 +45,9 @@ func newBucket(fn *function, slot *run.Slot) *bucket {
 func (b *bucket) grow(s *stack) *frame {
 	f := b.newFrame()
 	f.stack, f.bucket, f.pc = s, b, b.entry
+	if b.owner != 0 {
+		*f.pointer(b.owner) = unsafe.Pointer(s.owner)
+	}
 	if len(b.frames) > 0 {
 		b.frames[len(b.frames)-1].deeper = f
 	}
@@ -53,12 +57,9 @@ func (b *bucket) grow(s *stack) *frame {
 
 // Activate implements run.Engine.
 func (fn *function) Activate(owner *run.Frame) (run.Activation, run.Registers) {
-	s := &stack{machine: fn.machine, wrapper: fn.wrapper, signals: fn.machine.Signals(), seen: ^uint64(0), version: fn.machine.Version()}
+	s := &stack{owner: owner, machine: fn.machine, wrapper: fn.wrapper, signals: fn.machine.Signals(), seen: ^uint64(0), version: fn.machine.Version()}
 	root := newBucket(fn, nil).grow(s)
 	s.root, s.top = root, root
-	if fn.needsFrame {
-		*root.pointer(headSize) = unsafe.Pointer(owner)
-	}
 	return s, run.Registers{
 		Captured: root.values(fn.captured), Parameters: root.values(fn.parameters), Results: root.values(fn.results), Indirect: fn.indirect,
 	}
@@ -70,7 +71,7 @@ func (s *stack) Run() {
 		s.retire()
 	}
 	s.catchUp()
-	s.execute()
+	execute(s.root, s.root.bucket.entry, s)
 	s.uncount()
 }
 
@@ -126,13 +127,13 @@ func (s *stack) catchUp() {
 	}
 }
 
-// push takes b's idle frame for a call, after which the caller goes on with resume.
-func (s *stack) push(b *bucket, caller *frame, resume *instruction) *frame {
-	f := b.idle
+// push takes f, which is its bucket's idle frame, for the call pc.
+func (s *stack) push(f, caller *frame, pc *instruction) *frame {
 	f.depth = caller.depth + 1
-	link(&b.idle, f.deeper)
+	link(&f.bucket.idle, f.deeper)
 	link(&f.caller, caller)
-	link(&f.resume, resume)
+	link(&f.resume, pc.next)
+	link(&f.result, (*byte)(caller.at(pc.a)))
 	link(&s.top, f)
 	return f
 }

@@ -9,6 +9,7 @@ package form
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/planted/planted/kernel/internal/cell/run"
 	"github.com/planted/planted/kernel/internal/cell/split"
@@ -19,7 +20,8 @@ type Function struct {
 	Name string // as tracebacks show it
 	// Wrapper marks a function that only passes a call on, which recover sees through.
 	Wrapper bool
-	// NeedsFrame is set if the function defers or recovers, for which it uses [Frame].
+	// NeedsFrame is set if the function may recover, or leaves deferred calls to its [Frame].
+	// Any other can share that of its caller.
 	NeedsFrame bool
 	Loops      bool // it jumps backwards
 
@@ -69,6 +71,10 @@ func (o Operand) Is(other Operand) bool {
 	return o.IsRegister() && other.IsRegister() && o.Register == other.Register
 }
 
+func (o Operand) equals(other Operand) bool {
+	return o.Is(other) || !o.IsRegister() && o.Constant.Comparable() && o.Constant.Equal(other.Constant)
+}
+
 // Place is a variable or a part of a value: what a path leads to from an operand.
 type Place struct {
 	Root Operand
@@ -81,6 +87,13 @@ func (p Place) Type() reflect.Type {
 		return p.Root.Type
 	}
 	return p.Path[len(p.Path)-1].Type
+}
+
+// Is reports whether p and other are sure to be one place, if no register changes between them.
+func (p Place) Is(other Place) bool {
+	return p.Root.equals(other.Root) && slices.EqualFunc(p.Path, other.Path, func(s, t Step) bool {
+		return s.Kind == t.Kind && s.Field.Offset == t.Field.Offset && s.Type == t.Type && (s.Kind != Element || s.Index.equals(t.Index))
+	})
 }
 
 // Then returns the place that is one step further.

@@ -24,6 +24,7 @@ type linker struct {
 	*Session
 	unit   *check.Unit
 	cell   *Cell // if the unit is a cell's statements
+	boxed  bool  // if it is a method: see realize.Receiver
 	main   *ssa.Package
 	nested map[*ssa.Function]*run.Slot
 }
@@ -58,6 +59,8 @@ func isValue(obj types.Object) bool {
 func (l *linker) Type(t types.Type) reflect.Type { return l.types.Of(t) }
 
 func (l *linker) Position(pos token.Pos) split.Position { return l.notebook.Sources.Position(pos) }
+
+func (l *linker) IsBoxed() bool { return l.boxed }
 
 func (l *linker) Variable(global *ssa.Global) reflect.Value {
 	obj := global.Object()

@@ -97,6 +97,7 @@ func (s *Session) methodSlot(receiver realize.Receiver, method *types.Func) *run
 				return compiled{}, err
 			}
 			l := s.newLinker(unit, nil, selection)
+			l.boxed = receiver.Boxed
 			fn := l.main.Prog.MethodValue(selection)
 			if fn.Blocks == nil {
 				return compiled{}, fmt.Errorf("the value has the type %v as it was before it was redefined; run the cell that made it again", latest)

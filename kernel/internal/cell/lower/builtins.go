@@ -1,8 +1,12 @@
 package lower
 
 import (
+	"go/token"
+	"reflect"
+
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/planted/planted/kernel/internal/cell/check"
 	"github.com/planted/planted/kernel/internal/cell/form"
 	"github.com/planted/planted/kernel/internal/cell/run"
 	"github.com/planted/planted/kernel/internal/cell/split"
@@ -37,6 +41,25 @@ func (l *lowering) inlineBuiltin(call *ssa.Call) bool {
 		return false
 	}
 	return true
+}
+
+func isMust(call *ssa.CallCommon) bool {
+	fn, ok := call.Value.(*ssa.Function)
+	return ok && fn.Object() != nil && fn.Object().Name() == check.Must && fn.Object().Pkg().Path() == check.PreludePath
+}
+
+// inlineMust lowers must(value, err), and reports whether call is that.
+func (l *lowering) inlineMust(call *ssa.Call) bool {
+	if !isMust(&call.Call) {
+		return false
+	}
+	listed, ok := l.plan.folded[call.Call.Args[1]].(*packed)
+	if ok {
+		err := l.use(listed.elements[0])
+		l.failIf(err, token.NEQ, func(in, _ []reflect.Value) { run.Fail(in[0].Interface().(error)) })
+		l.emit(form.Move{To: l.define(call), From: l.use(call.Call.Args[0])})
+	}
+	return ok
 }
 
 func (l *lowering) builtin(name string, args []ssa.Value) (run.Operation, []operand) {

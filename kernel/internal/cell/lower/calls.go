@@ -20,16 +20,12 @@ func (l *lowering) calling(instruction ssa.Instruction) bool {
 	case *ssa.Call:
 		l.callNow(i)
 	case *ssa.Go:
-		callee, args := l.calleeForLater(&i.Call)
+		callee, _, args := l.calleeForLater(&i.Call)
 		l.operate(nil, l.machine.Go(callee), args)
 	case *ssa.Defer:
-		callee, args := l.calleeForLater(&i.Call)
-		onto := l.frame()
-		if i.DeferStack != nil {
-			onto = l.use(i.DeferStack)
-		}
-		l.operate(nil, run.Defer(callee), append([]operand{onto}, args...))
-	case *ssa.RunDefers: // the frame runs them after the return
+		l.deferCall(i)
+	case *ssa.RunDefers:
+		l.runDefers(i.Block())
 	case *ssa.MakeClosure:
 		l.makeClosure(i)
 	default:
@@ -87,16 +83,16 @@ func methodNumber(iface reflect.Type, wanted *types.Func) int {
 	panic(fmt.Errorf("%v has no method %s at run time", iface, wanted.Name()))
 }
 
-func (l *lowering) calleeForLater(call *ssa.CallCommon) (run.Callee, []operand) {
-	callee, _, args := l.callee(call)
+func (l *lowering) calleeForLater(call *ssa.CallCommon) (run.Callee, form.Meaning, []operand) {
+	callee, meaning, args := l.callee(call)
 	if call.IsInvoke() { // Go finds the method at once
 		l.failIf(args[0], token.EQL, run.NilPointer)
 	}
-	return callee, args
+	return callee, meaning, args
 }
 
 func (l *lowering) callNow(call *ssa.Call) {
-	if l.inlineBuiltin(call) {
+	if l.inlineBuiltin(call) || l.inlineMust(call) {
 		return
 	}
 	callee, meaning, args := l.callee(&call.Call)

@@ -28,7 +28,7 @@ func (l *lowering) block(position int, block *ssa.BasicBlock) {
 			l.jump(block, 1, true)
 		case *ssa.Return:
 			for i, result := range l.Results {
-				l.emit(form.Move{To: result.Operand, From: l.use(last.Results[i])})
+				l.move(result.Operand, l.use(last.Results[i]))
 			}
 			l.emit(form.Return{})
 		case *ssa.Panic:

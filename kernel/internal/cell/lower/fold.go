@@ -15,14 +15,15 @@ import (
 // nothing that could change their value or panic before them.
 func (p *plan) fold(instructions []ssa.Instruction) {
 	emittedAt := map[ssa.Value]int{} // of the instruction that could spell each value out
-	// The first places after the present one where something may fail, and may write.
+	// The first places after the present one where something may fail, and may write more than a number.
 	failure, write := len(instructions), len(instructions)
 	for i, instruction := range slices.Backward(instructions) {
 		v, at := valueOf(instruction), i
 		if user, wanted := emittedAt[v]; wanted && p.uses[v] == 1 {
 			switch v.(type) {
 			case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.UnOp:
-				if _, loads := v.(*ssa.UnOp); (!loads || write >= user) && (!p.mayFail(instruction) || failure >= user) {
+				_, loads := v.(*ssa.UnOp) // of a slice or a string
+				if (!loads || write >= user) && (!p.mayFail(instruction) || failure >= user) {
 					at = user
 				}
 			case *ssa.Slice: // the elements of an append
@@ -43,9 +44,21 @@ func (p *plan) fold(instructions []ssa.Instruction) {
 			failure = min(failure, at)
 		}
 		if mayWrite(instruction) {
-			failure, write = i, i
+			failure = i
+			if !storesNumber(instruction) {
+				write = i
+			}
 		}
 	}
+}
+
+func storesNumber(instruction ssa.Instruction) bool {
+	store, ok := instruction.(*ssa.Store)
+	if !ok {
+		return false
+	}
+	basic, ok := store.Val.Type().Underlying().(*types.Basic)
+	return ok && basic.Info()&(types.IsNumeric|types.IsBoolean) != 0
 }
 
 // spelledOutBy returns the operand that an instruction could compute itself, or nil.
@@ -56,12 +69,12 @@ func spelledOutBy(instruction ssa.Instruction) ssa.Value {
 			return op
 		}
 	case *ssa.Call:
-		switch builtinName(&i.Call) {
-		case "append":
+		switch name := builtinName(&i.Call); {
+		case name == "append" || isMust(&i.Call):
 			if slice, ok := i.Call.Args[1].(*ssa.Slice); ok && isArguments(slice.X) {
 				return slice
 			}
-		case "len", "cap":
+		case name == "len" || name == "cap":
 			return loadedSequence(i.Call.Args[0])
 		}
 	case *ssa.Index:

@@ -32,6 +32,8 @@ type Linker interface {
 	// Variable returns a pointer to the variable's address, which changes when it is declared again.
 	Variable(*ssa.Global) reflect.Value
 	Position(token.Pos) split.Position
+	// IsBoxed reports whether the receiver of the method being lowered points to the value in an interface.
+	IsBoxed() bool
 }
 
 // lowering is the state of lowering one function.
@@ -43,21 +45,23 @@ type lowering struct {
 	machine *run.Machine
 	plan    *plan
 	types   map[types.Type]reflect.Type
+	defers  []ownDefer
 	pos     token.Pos // of the instruction being lowered, or the last that had one
 }
 
 // Function lowers fn. It panics with an error if fn has an instruction with no lowering.
 func Function(fn *ssa.Function, machine *run.Machine, link Linker) *form.Function {
 	fn, nilCheck := unwrap(fn)
+	plan := newPlan(fn)
 	l := &lowering{
-		Function:  &form.Function{Name: displayName(fn), Wrapper: IsWrapper(fn), NeedsFrame: fn.Recover != nil},
-		registers: newRegisters(), fn: fn, link: link, machine: machine, plan: newPlan(fn),
+		Function:  &form.Function{Name: displayName(fn), Wrapper: IsWrapper(fn), NeedsFrame: plan.leavesDefers},
+		registers: newRegisters(), fn: fn, link: link, machine: machine, plan: plan,
 		types: map[types.Type]reflect.Type{}, pos: fn.Pos(),
 	}
 	if l.receive(); nilCheck != nil {
 		l.receiveThroughPointer(nilCheck)
 	}
-	if fn.Recover == nil { // otherwise deferred calls can change the results after a return
+	if !plan.leavesDefers { // otherwise deferred calls can change the results after a return
 		for _, t := range l.tuple(fn.Signature.Results()) {
 			l.Results = append(l.Results, form.Result{Operand: l.fresh(t)})
 		}
@@ -65,7 +69,7 @@ func Function(fn *ssa.Function, machine *run.Machine, link Linker) *form.Functio
 	for i, block := range l.plan.blocks {
 		l.block(i, block)
 	}
-	for _, variable := range resultVariables(fn) {
+	for _, variable := range plan.resultVariables(fn) {
 		l.Results = append(l.Results, form.Result{Operand: l.values[variable], Indirect: !l.inRegister(variable)})
 	}
 	return l.Function
@@ -130,6 +134,25 @@ func (l *lowering) instruction(instruction ssa.Instruction) {
 
 func (l *lowering) emit(statement form.Statement) { l.Body = append(l.Body, statement) }
 
+// move copies a value to a register or, better, has the last statement put it there in the first place.
+func (l *lowering) move(to, from operand) {
+	if last := len(l.Body) - 1; from.Brief && from.Type == to.Type && last >= 0 {
+		switch s := l.Body[last].(type) {
+		case form.Load:
+			if s.To.Is(from) {
+				l.Body[last] = form.Load{To: to, From: s.From}
+				return
+			}
+		case form.Binary:
+			if s.To.Is(from) {
+				l.Body[last] = form.Binary{To: to, Expression: s.Expression}
+				return
+			}
+		}
+	}
+	l.emit(form.Move{To: to, From: from})
+}
+
 // emitIf makes what then emits depend on a comparison.
 func (l *lowering) emitIf(test form.Expression, then func()) {
 	outer := l.Body
@@ -150,10 +173,10 @@ func (l *lowering) operateAs(meaning form.Meaning, results []operand, operation 
 	l.emit(form.Operate{Operation: operation, In: args, Out: results, At: l.here(), Meaning: meaning})
 }
 
-// failIf runs an operation that panics, if x op zero is true.
+// failIf runs an operation (x) that panics, if x op zero is true.
 func (l *lowering) failIf(x operand, op token.Token, failure run.Operation) {
 	x.Brief = false // it is read again
-	l.emitIf(form.Expression{X: x, Op: op, Y: form.Zero(x.Type)}, func() { l.operate(nil, failure, nil) })
+	l.emitIf(form.Expression{X: x, Op: op, Y: form.Zero(x.Type)}, func() { l.operate(nil, failure, []operand{x}) })
 }
 
 func (l *lowering) typeOf(t types.Type) reflect.Type {

@@ -27,8 +27,10 @@ func (l *lowering) memory(instruction ssa.Instruction) bool {
 		if isBlankField(i.Addr) { // it stays zero, whatever a literal gives it
 			store.From = form.Zero(store.From.Type)
 		}
-		if len(store.To.Path) > 0 || !store.To.Root.Is(store.From) {
+		if len(store.To.Path) > 0 {
 			l.emit(store)
+		} else if !store.To.Root.Is(store.From) {
+			l.move(store.To.Root, store.From)
 		}
 	case *table:
 		l.fill(i)
@@ -67,9 +69,23 @@ func (l *lowering) alloc(variable *ssa.Alloc) {
 		l.values[variable] = l.values[parameter] // the store then does nothing
 		return
 	}
-	if l.values[variable] = l.fresh(t); first == nil {
+	if l.values[variable] = l.fresh(t); first == nil && !isFullLiteral(variable) {
 		l.emit(form.Move{To: l.values[variable], From: form.Zero(t)})
 	}
+}
+
+// isFullLiteral reports whether a variable is the literal of a struct that gives every field a value.
+func isFullLiteral(variable *ssa.Alloc) bool {
+	fields, isStruct := pointee(variable).Underlying().(*types.Struct)
+	set := map[int]bool{}
+	for _, user := range *variable.Referrers() {
+		if field, ok := user.(*ssa.FieldAddr); ok && len(*field.Referrers()) == 1 {
+			if store, ok := (*field.Referrers())[0].(*ssa.Store); ok && store.Addr == field {
+				set[field.Field] = true
+			}
+		}
+	}
+	return variable.Comment == "complit" && isStruct && len(set) == fields.NumFields()
 }
 
 // addressOperand returns the pointer through which an instruction reaches memory, or nil.

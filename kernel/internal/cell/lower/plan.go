@@ -17,8 +17,9 @@ type plan struct {
 	// folded values have no register: their only user spells out the instruction that makes them.
 	folded map[ssa.Value]ssa.Instruction
 	// firstValue is what is stored in a variable before anything can read it or fail.
-	firstValue map[*ssa.Alloc]ssa.Value
-	checked    map[ssa.Instruction]bool
+	firstValue   map[*ssa.Alloc]ssa.Value
+	checked      map[ssa.Instruction]bool
+	leavesDefers bool // to its frame
 	// shares gives values the register of another, which saves moves on the edges of the graph.
 	shares map[ssa.Value]ssa.Value
 }
@@ -28,14 +29,14 @@ func newPlan(fn *ssa.Function) *plan {
 		position: map[*ssa.BasicBlock]int{}, instructions: map[*ssa.BasicBlock][]ssa.Instruction{},
 		uses: map[ssa.Value]int{}, crossesBlocks: map[ssa.Value]bool{},
 		extracts: map[ssa.Value][]*ssa.Extract{}, folded: map[ssa.Value]ssa.Instruction{},
-		firstValue: map[*ssa.Alloc]ssa.Value{}, checked: map[ssa.Instruction]bool{},
+		firstValue: map[*ssa.Alloc]ssa.Value{}, checked: map[ssa.Instruction]bool{}, leavesDefers: leavesDefers(fn),
 	}
 	p.visit(fn.Blocks[0])
 	slices.Reverse(p.blocks)
 	spans := expressionSpans(fn)
 	for i, block := range p.blocks {
 		p.position[block] = i
-		p.instructions[block] = callsFirst(packArguments(gatherTables(block.Instrs)), spans)
+		p.instructions[block] = reloadForStores(callsFirst(packArguments(gatherTables(block.Instrs)), spans))
 		for _, instruction := range p.instructions[block] {
 			p.countUses(instruction)
 		}
@@ -46,7 +47,7 @@ func newPlan(fn *ssa.Function) *plan {
 		p.findFirstValues(p.instructions[block])
 	}
 	p.shares = coalesce(p)
-	for _, result := range resultVariables(fn) {
+	for _, result := range p.resultVariables(fn) {
 		p.crossesBlocks[result] = true
 	}
 	return p
@@ -125,9 +126,9 @@ func valueOf(instruction ssa.Instruction) ssa.Value {
 }
 
 // resultVariables lists what a function returns after its deferred calls. It is
-// empty if the function defers nothing.
-func resultVariables(fn *ssa.Function) (variables []ssa.Value) {
-	if fn.Recover == nil {
+// empty unless the function leaves those to its frame.
+func (p *plan) resultVariables(fn *ssa.Function) (variables []ssa.Value) {
+	if !p.leavesDefers {
 		return nil
 	}
 	for _, instruction := range fn.Recover.Instrs {

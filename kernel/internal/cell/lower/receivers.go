@@ -34,7 +34,9 @@ func unwrap(fn *ssa.Function) (*ssa.Function, *ssa.Call) {
 // receiveThroughPointer makes the function take a pointer to its receiver.
 func (l *lowering) receiveThroughPointer(check *ssa.Call) {
 	pointer := l.fresh(l.typeOf(check.Type()))
-	l.checkReceiver(pointer, check)
+	if !l.link.IsBoxed() {
+		l.checkReceiver(pointer, check)
+	}
 	l.emit(form.Load{To: l.Parameters[0], From: pointeeOf(pointer)})
 	l.Parameters[0] = pointer
 }

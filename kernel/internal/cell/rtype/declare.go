@@ -39,7 +39,25 @@ func Declare(d Declaration) *Declared {
 func (t *Declared) Type() reflect.Type { return t.value.reflectType() }
 
 // SetUnderlying replaces the declaration's shape by the real underlying type.
-func (t *Declared) SetUnderlying(underlying reflect.Type) { t.value.adopt(underlying) }
+func (t *Declared) SetUnderlying(underlying reflect.Type) {
+	t.value.adopt(underlying)
+	if size := underlying.Size(); underlying.Kind() == reflect.Struct && isRegular(underlying) { // reflect would go field by field
+		t.value.flags |= flagRegular
+		t.value.equal = func(x, y unsafe.Pointer) bool {
+			return unsafe.String((*byte)(x), size) == unsafe.String((*byte)(y), size)
+		}
+	}
+}
+
+func isRegular(structure reflect.Type) bool {
+	var size uintptr
+	for field := range structure.Fields() {
+		if size += field.Type.Size(); field.Name == "_" || headerOf(field.Type).flags&flagRegular == 0 {
+			return false
+		}
+	}
+	return size == structure.Size()
+}
 
 // descriptor is a type's header, followed in memory by the part for its kind, the
 // uncommon part and a function's parameters. Its methods lie further on in its arena.

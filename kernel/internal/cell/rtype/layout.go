@@ -24,6 +24,7 @@ const (
 	flagUncommon  = 1 << 0
 	flagExtraStar = 1 << 1
 	flagNamed     = 1 << 2
+	flagRegular   = 1 << 3 // == and hashing look at its bytes, and at all of them
 	flagDirect    = 1 << 5 // an interface holds the value itself, not a pointer to it
 )
 

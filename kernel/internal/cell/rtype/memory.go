@@ -31,12 +31,18 @@ func (t Type) Grow(s Slice, more int) Slice {
 
 // Copy assigns one variable to another.
 func (t Type) Copy(to, from unsafe.Pointer) {
-	if t.size == WordSize && t.pointerBytes == 0 {
+	switch plain := t.pointerBytes == 0; {
+	case plain && t.size == WordSize:
 		*(*uint64)(to) = *(*uint64)(from)
-	} else {
+	case plain && t.size == 2*WordSize:
+		*(*[2]uint64)(to) = *(*[2]uint64)(from)
+	default:
 		typedmemmove(t.header, to, from)
 	}
 }
+
+// CopySlice is copy.
+func (t Type) CopySlice(to, from Slice) int { return typedslicecopy(t.header, to, from) }
 
 // Clear zeroes a variable.
 func (t Type) Clear(at unsafe.Pointer) { typedmemclr(t.header, at) }
@@ -47,12 +53,20 @@ func (t Type) Equal(x, y unsafe.Pointer) bool { return t.equal(x, y) }
 // IsDirect reports whether an interface holds such a value itself, and not a pointer to it.
 func (t Type) IsDirect() bool { return t.flags&flagDirect != 0 }
 
-// IsIn reports whether an interface value with this first word holds a t.
-func (t Type) IsIn(first unsafe.Pointer, hasMethods bool) bool {
+// Held returns the type of what an interface value with this first word holds, which is no type if it is nil.
+func Held(first unsafe.Pointer, hasMethods bool) Type {
 	if hasMethods && first != nil {
-		return (*methodTable)(first).dynamic == t.header
+		return Type{(*methodTable)(first).dynamic}
 	}
-	return (*header)(first) == t.header
+	return Type{(*header)(first)}
+}
+
+// FirstWord returns that of a value of the interface type t which holds a held, or nil if there can be none.
+func (t Type) FirstWord(held Type, hasMethods bool) unsafe.Pointer {
+	if hasMethods && held.header != nil {
+		return getitab(t.header, held.header, true)
+	}
+	return unsafe.Pointer(held.header)
 }
 
 // Join is x + y + z, with less overhead than the runtime's for short strings.
@@ -138,6 +152,9 @@ func (t Map) Insert(m, key unsafe.Pointer) unsafe.Pointer {
 	}
 }
 
+// Delete is delete.
+func (t Map) Delete(m, key unsafe.Pointer) { mapdelete(t.header, m, key) }
+
 // Entry returns the addresses of the key and the element that an iterator has reached.
 func Entry(iterator *reflect.MapIter) (key, element unsafe.Pointer) {
 	layout := (*struct {
@@ -161,6 +178,15 @@ func typedmemmove(t *header, to, from unsafe.Pointer)
 
 //go:linkname typedmemclr reflect.typedmemclr
 func typedmemclr(t *header, at unsafe.Pointer)
+
+//go:linkname typedslicecopy reflect.typedslicecopy
+func typedslicecopy(t *header, to, from Slice) int
+
+//go:linkname getitab runtime.getitab
+func getitab(asked, t *header, mayFail bool) unsafe.Pointer
+
+//go:linkname mapdelete runtime.mapdelete
+func mapdelete(t *header, m, key unsafe.Pointer)
 
 //go:linkname makemap runtime.makemap_small
 func makemap() unsafe.Pointer

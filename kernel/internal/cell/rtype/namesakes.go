@@ -3,7 +3,6 @@ package rtype
 import (
 	"hash/crc32"
 	"reflect"
-	"unsafe"
 )
 
 // A type that is declared again with other fields has the hash of the one before, and so have
@@ -21,11 +20,5 @@ func Namesakes(a, b reflect.Type) bool {
 	return a != b && headerOf(a).hash == headerOf(b).hash && a.String() == b.String()
 }
 
-// MayBeIn reports whether an interface value with this first word could hold a t or a namesake of it.
-func (t Type) MayBeIn(first unsafe.Pointer, hasMethods bool) bool {
-	held := (*header)(first)
-	if hasMethods && first != nil {
-		held = (*methodTable)(first).dynamic
-	}
-	return held != nil && held.hash == t.hash
-}
+// MayBe reports whether held could be t or a namesake of it.
+func (t Type) MayBe(held Type) bool { return held.header != nil && held.hash == t.hash }

@@ -10,7 +10,7 @@ type Code struct {
 	Engine Engine
 	// Wrapper marks a function that only passes a call on, which recover sees through.
 	Wrapper    bool
-	NeedsFrame bool // it defers or recovers
+	NeedsFrame bool // it may recover, or leaves deferred calls to its frame
 
 	idle sync.Pool // of *Frame
 }

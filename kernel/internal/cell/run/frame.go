@@ -4,28 +4,25 @@ import (
 	"cmp"
 	"reflect"
 	"runtime"
-	"slices"
 	"unsafe"
 )
 
 // Frame is one call of a cell's function, in either engine. It is where panics
-// and deferred calls meet. The fast path makes calls that need neither within
-// their caller's frame.
+// and deferred calls meet. The fast path makes calls that no recover can return
+// from within their caller's frame.
 type Frame struct {
 	Registers
 	machine    *Machine
 	code       *Code // nil for a frame that only stands in for one
 	activation Activation
+	captured   []*unsafe.Pointer
 	words      []word // of the parameters
 	result     word
 
 	deferred []deferredCall
+	own      []ownCall
+	running  []deferral // the calls between BeginDeferred and EndDeferred
 	offered  *unwinding // the panic that a call of recover here would stop
-}
-
-type deferredCall struct {
-	call     func()
-	compiled bool // so it cannot recover, nor can what it calls
 }
 
 // call gives body a frame of the slot's code, in which to set the parameters and run it.
@@ -35,7 +32,7 @@ func (s *Slot) call(captured []unsafe.Pointer, body func(*Frame)) (*Frame, *unwi
 	u := attempt(&f, func() {
 		f = s.enter()
 		for i, variable := range captured {
-			setPointer(f.Captured[i], variable)
+			*f.captured[i] = variable
 		}
 		body(f)
 		for len(f.deferred) > 0 {
@@ -77,6 +74,7 @@ func attempt(f **Frame, step func()) (u *unwinding) {
 		if returned {
 			return
 		}
+		(*f).abandonCalls()
 		if value := recover(); value != nil {
 			u = (*f).caught(value)
 		} else {
@@ -122,24 +120,10 @@ func (f *Frame) exit() {
 	f.unwind(u)
 }
 
-func (f *Frame) pop() deferredCall {
-	last := f.deferred[len(f.deferred)-1]
-	f.deferred = slices.Delete(f.deferred, len(f.deferred)-1, len(f.deferred))
-	return last
-}
-
-// Defer returns the operation (frame, arguments...) that defers a call of callee.
-func Defer(callee Callee) Operation {
-	return func(in, _ []reflect.Value) {
-		f := in[0].Interface().(*Frame)
-		f.deferred = append(f.deferred, deferredCall{callee.later(in[1:]), callee.Compiled})
-	}
-}
-
 // Recover is the operation (frame) of the built-in function.
 func Recover(in, out []reflect.Value) {
 	out[0].SetZero()
-	if u := in[0].Interface().(*Frame).offered; u != nil && !u.recovered && !u.aborting {
+	if u := frameIn(in[0]).offered; u != nil && !u.recovered && !u.aborting {
 		u.recovered = true
 		out[0].Set(reflect.ValueOf(u.value))
 	}

@@ -9,9 +9,13 @@ import (
 // lockOverrides wait where an interrupt is heard, and fail the cell where Go would end the process.
 func (m *Machine) lockOverrides() map[string]any {
 	return map[string]any{
-		"(*sync.Mutex).Lock":    func(l *sync.Mutex) { m.lock(l.TryLock, l.Lock, l.Unlock) },
-		"(*sync.RWMutex).Lock":  func(l *sync.RWMutex) { m.lock(l.TryLock, l.Lock, l.Unlock) },
-		"(*sync.RWMutex).RLock": func(l *sync.RWMutex) { m.lock(l.TryRLock, l.RLock, l.RUnlock) },
+		"(*sync.Mutex).Lock":   func(l *sync.Mutex) { m.lock(l) },
+		"(*sync.RWMutex).Lock": func(l *sync.RWMutex) { m.lock(l) },
+		"(*sync.RWMutex).RLock": func(l *sync.RWMutex) {
+			if !l.TryRLock() {
+				m.block(l.RLock, l.RUnlock)
+			}
+		},
 
 		"(*sync.Mutex).Unlock":    func(l *sync.Mutex) { m.expectLocked(l.TryLock, l.Unlock); l.Unlock() },
 		"(*sync.RWMutex).Unlock":  func(l *sync.RWMutex) { m.expectLocked(l.TryRLock, l.RUnlock); l.Unlock() },
@@ -37,9 +41,9 @@ func (m *Machine) Lock(locker any) {
 	case nil:
 		panic(ErrNilPointer)
 	case *sync.Mutex:
-		m.lock(l.TryLock, l.Lock, l.Unlock)
+		m.lock(l)
 	case *sync.RWMutex:
-		m.lock(l.TryLock, l.Lock, l.Unlock)
+		m.lock(l)
 	case interface{ Lock() }:
 		if reflect.TypeOf(l) == readLocker {
 			m.block(l.Lock, l.(sync.Locker).Unlock)
@@ -62,9 +66,14 @@ func (m *Machine) Unlock(locker any) {
 	locker.(interface{ Unlock() }).Unlock()
 }
 
-func (m *Machine) lock(try func() bool, lock, unlock func()) {
-	if !try() {
-		m.block(lock, unlock)
+type mutex interface {
+	sync.Locker
+	TryLock() bool
+}
+
+func (m *Machine) lock(l mutex) {
+	if !l.TryLock() {
+		m.block(l.Lock, l.Unlock)
 	}
 }
 

@@ -28,6 +28,8 @@ type Machine struct {
 	threads sync.Map // *thread by goroutine
 	depths  depths
 
+	recentThreads [251]atomic.Pointer[thread] // a prime spreads the addresses of goroutines
+
 	mu    sync.Mutex
 	alive map[*cell]bool // the cells that have goroutines
 }

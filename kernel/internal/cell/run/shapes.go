@@ -141,8 +141,11 @@ type word struct {
 	in unsafe.Pointer
 }
 
-// findWords prepares a frame for enter, if its function can have a shape.
+// findWords prepares a frame for calls, and for enter if its function can have a shape.
 func (f *Frame) findWords() {
+	for _, register := range f.Captured {
+		f.captured = append(f.captured, (*unsafe.Pointer)(address(register)))
+	}
 	for _, parameter := range f.Parameters {
 		if parameter.Type().Size() > maxWords*rtype.WordSize {
 			return

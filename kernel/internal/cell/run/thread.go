@@ -2,6 +2,7 @@ package run
 
 import (
 	"runtime"
+	"sync/atomic"
 
 	"github.com/planted/planted/kernel/internal/cell/rtype"
 )
@@ -9,9 +10,10 @@ import (
 // thread is the state of one goroutine, which alone touches it. It is looked up
 // only to panic, to block, to defer or to stop.
 type thread struct {
-	machine *Machine
-	id      uintptr
-	cell    *cell // nil on a foreign goroutine: one that compiled code started
+	machine  *Machine
+	id       uintptr
+	released atomic.Bool
+	cell     *cell // nil on a foreign goroutine: one that compiled code started
 
 	lineage  uintptr // of a foreign goroutine, when ancestor was looked up
 	ancestor *cell
@@ -29,20 +31,34 @@ type thread struct {
 
 func (m *Machine) thread() *thread {
 	id, _ := rtype.Goroutine()
+	if t := m.recentThread(id).Load(); t != nil && t.id == id && !t.released.Load() {
+		return t
+	}
 	if t, ok := m.threads.Load(id); ok {
+		m.recentThread(id).Store(t.(*thread))
 		return t.(*thread)
 	}
 	return m.adopt(nil)
+}
+
+// recentThread returns where a goroutine's state is found without a search, unless another's has taken its place.
+func (m *Machine) recentThread(id uintptr) *atomic.Pointer[thread] {
+	return &m.recentThreads[id%uintptr(len(m.recentThreads))]
 }
 
 func (m *Machine) adopt(c *cell) *thread {
 	id, _ := rtype.Goroutine()
 	t := &thread{machine: m, id: id, cell: c}
 	m.threads.Store(id, t)
+	m.recentThread(id).Store(t)
 	return t
 }
 
-func (t *thread) release() { t.machine.threads.Delete(t.id) }
+func (t *thread) release() {
+	t.released.Store(true)
+	t.machine.threads.Delete(t.id)
+	t.machine.recentThread(t.id).CompareAndSwap(t, nil)
+}
 
 // forgetForeignThreads drops the state of goroutines whose end we cannot see.
 func (m *Machine) forgetForeignThreads() {
@@ -133,29 +149,4 @@ func (t *thread) setPanicking(panicking bool) {
 	} else {
 		t.cell.panicking.Add(-1)
 	}
-}
-
-// runDeferred makes one deferred call, during u unless that is nil. A first interrupt does not stop it.
-func (m *Machine) runDeferred(d deferredCall, u *unwinding) {
-	t := m.thread()
-	t.deferring++
-	defer func() {
-		if t.deferring--; t.deferring == 0 && t.helpers != nil {
-			close(t.helpers)
-			t.helpers = nil
-		}
-	}()
-	if c := t.owner(); c != nil {
-		c.deferring.Add(1)
-		defer c.deferring.Add(-1)
-	}
-	if u != nil && !u.aborting && !d.compiled {
-		t.offer = u
-		m.offers.Add(1)
-		defer func() {
-			t.offer = nil
-			m.offers.Add(-1)
-		}()
-	}
-	d.call()
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/planted/planted/kernel/internal/cell/run"
 )
 
+// Short is the length of a slice up to which a loop in a cell costs less than the call of one here.
+const Short = 16
+
 // Sort is slices.Sort.
 func Sort(s any) { loopsFor(s).sort(s) }
 

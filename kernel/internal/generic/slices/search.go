@@ -10,7 +10,7 @@ import (
 
 // Index returns the first place of v in s, or -1.
 func Index[S ~[]E, E comparable](s S, v E) int {
-	if len(s) > 16 { // the call costs as much as a short search
+	if len(s) > native.Short {
 		return native.Index(s, v)
 	}
 	for i := range s {

@@ -33,10 +33,28 @@ func IsSortedFunc[S ~[]E, E any](x S, compare func(a, b E) int) bool {
 }
 
 // Min returns the least element, or NaN if there is one.
-func Min[S ~[]E, E cmp.Ordered](x S) E { return native.Min(x).(E) }
+func Min[S ~[]E, E cmp.Ordered](x S) E {
+	if len(x) == 0 || len(x) > native.Short {
+		return native.Min(x).(E)
+	}
+	best := x[0]
+	for i := 1; i < len(x); i++ {
+		best = min(best, x[i])
+	}
+	return best
+}
 
 // Max returns the greatest element, or NaN if there is one.
-func Max[S ~[]E, E cmp.Ordered](x S) E { return native.Max(x).(E) }
+func Max[S ~[]E, E cmp.Ordered](x S) E {
+	if len(x) == 0 || len(x) > native.Short {
+		return native.Max(x).(E)
+	}
+	best := x[0]
+	for i := 1; i < len(x); i++ {
+		best = max(best, x[i])
+	}
+	return best
+}
 
 // MinFunc returns the first of the least elements.
 func MinFunc[S ~[]E, E any](x S, compare func(a, b E) int) E {
