@@ -34,15 +34,21 @@ func newAssembler(fn *function) *assembler {
 
 // receive lays out the registers that a caller sets and reads.
 func (a *assembler) receive(fn *form.Function) {
-	a.fn.parameters = a.readAll(fn.Parameters)
-	for end := resultsAt(a.size); a.size < end; {
-		a.reserve(wordType)
-	}
+	a.fn.parameters = a.inGroups(fn.Parameters)
 	for _, result := range fn.Results {
 		a.fn.results, a.fn.indirect = append(a.fn.results, a.locate(result.Operand)), append(a.fn.indirect, result.Indirect)
 	}
-	a.fn.captured = a.readAll(fn.Captured)
+	a.fn.captured = a.inGroups(fn.Captured)
 	a.extend(a.fn.parameters...)
+}
+
+func (a *assembler) inGroups(operands []form.Operand) []register {
+	start := a.size
+	registers := a.readAll(operands)
+	for end := start + padded(a.size-start); a.size < end; {
+		a.reserve(wordType)
+	}
+	return registers
 }
 
 func (a *assembler) finish() *function {

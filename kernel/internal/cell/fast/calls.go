@@ -14,7 +14,7 @@ import (
 )
 
 // newCallSite prepares the call i. It returns nil if the values are so large that reflection costs little beside copying them.
-func newCallSite(i *instruction, general *trap, arguments []register) *callSite {
+func (a *assembler) newCallSite(i *instruction, general *trap, arguments []register) *callSite {
 	const largest = 512
 	if slices.ContainsFunc(slices.Concat(arguments, general.out), func(r register) bool { return r.typ.Size() > largest }) {
 		return nil
@@ -27,7 +27,7 @@ func newCallSite(i *instruction, general *trap, arguments []register) *callSite 
 		}
 		in = append(in, rtype.Variable{Offset: r.at, Type: r.typ})
 	}
-	at := resultsAt(headSize + int32(len(words))*wordSize)
+	at := headSize + padded(int32(len(words))*wordSize)
 	groups := make([]group, (at-headSize)/groupSize)
 	for i, word := range words {
 		groups[i/len(group{})][i%len(group{})] = word
@@ -38,7 +38,7 @@ func newCallSite(i *instruction, general *trap, arguments []register) *callSite 
 		at, out = at+room(r.typ), append(out, rtype.Variable{Offset: r.at, Type: r.typ})
 	}
 	c.capturedAt, c.compiled = at, rtype.NewCall(in, out)
-	if i.data, i.c, i.e, i.f = unsafe.Pointer(c), groups[0][0], groups[0][1], groups[0][2]; len(out) > 0 {
+	if i.data, i.group, i.wide, i.a = unsafe.Pointer(c), groups[0], len(c.rest) > 0, a.unused(); len(out) > 0 {
 		i.a = out[0].Offset
 	}
 	return c
@@ -50,18 +50,18 @@ func (a *assembler) call(meaning form.Meaning, general *trap) bool {
 	var i instruction
 	switch meaning := meaning.(type) {
 	case form.Call:
-		if c = newCallSite(&i, general, general.in); c != nil {
+		if c = a.newCallSite(&i, general, general.in); c != nil {
 			c.slot, i.op, i.d = meaning.Slot, opCall, a.callee()
 		}
 	case form.CallCompiled:
 		return a.callFloat(meaning.Function, general) || a.callCompiled(meaning.Function, general)
 	case form.CallValue:
-		if c = newCallSite(&i, general, general.in[1:]); c != nil {
+		if c = a.newCallSite(&i, general, general.in[1:]); c != nil {
 			c.shape, i.op, i.b, i.d = run.ShapeOf(general.in[0].typ), opCallValue, general.in[0].at, a.callee()
 		}
 	case form.Invoke:
 		receiver := register{general.in[0].at + wordSize, pointerType}
-		if c = newCallSite(&i, general, append([]register{receiver}, general.in[1:]...)); c != nil {
+		if c = a.newCallSite(&i, general, append([]register{receiver}, general.in[1:]...)); c != nil {
 			c.method, i.op, i.b, i.d = meaning.Method, opInvoke, general.in[0].at, a.callee()
 			c.shape = run.ShapeOf(rtype.WithReceiver(pointerType, general.in[0].typ.Method(c.method).Type))
 		}
@@ -74,7 +74,7 @@ func (a *assembler) call(meaning form.Meaning, general *trap) bool {
 
 func (a *assembler) callCompiled(function reflect.Value, general *trap) bool {
 	i := instruction{op: opCallCompiled}
-	c := newCallSite(&i, general, general.in)
+	c := a.newCallSite(&i, general, general.in)
 	if c == nil || c.compiled == nil {
 		return false
 	}

@@ -60,45 +60,50 @@ func (t *transfer) add(typ reflect.Type, to, from int32) {
 	}
 }
 
-func (t *transfer) copy(to, from *frame) {
+// copy takes the words from shift bytes further on.
+func (t *transfer) copy(to, from *frame, shift int32) {
 	for _, word := range t.scalars {
-		*to.int(word.to) = *from.int(word.from)
+		*to.int(word.to) = *from.int(word.from + shift)
 	}
 	for _, word := range t.pointers {
-		*to.pointer(word.to) = *from.pointer(word.from)
+		*to.pointer(word.to) = *from.pointer(word.from + shift)
 	}
 }
 
 // A call lends its arguments a word at a time. They pass unseen by the collector, which is safe as
 // they replace no pointer, and as the caller keeps its own until the call is over.
 
-// group is where some words of the arguments are. Frames have room for whole groups, and for at least one.
-type group [3]int32
+// group is the offsets of some words. A frame has room for whole groups of parameters, and
+// for at least one of those and one of captured variables, so most calls need no loop.
+type group [run.FewCaptured]int32
 
 const groupSize = int32(len(group{})) * wordSize
 
-// resultsAt returns where a frame's results begin, if its parameters end at the offset.
-func resultsAt(end int32) int32 {
-	return headSize + max((end-headSize+groupSize-1)/groupSize, 1)*groupSize
-}
+// padded returns the room that a frame has for so many bytes.
+func padded(size int32) int32 { return max((size+groupSize-1)/groupSize, 1) * groupSize }
 
-func (i *instruction) lendFirst(to, from *frame) {
-	words := get[[3]int64](to, headSize)
-	words[0], words[1], words[2] = *from.int(i.c), *from.int(i.e), *from.int(i.f)
-}
-
-func (c *callSite) lendRest(to, from *frame) {
-	for i := range c.rest {
-		words, g := (*[3]int64)(unsafe.Add(unsafe.Pointer(to), int(headSize)+(i+1)*int(groupSize))), &c.rest[i]
-		words[0], words[1], words[2] = *from.int(g[0]), *from.int(g[1]), *from.int(g[2])
-	}
+func (g *group) lend(to *[len(group{})]int64, from *frame) {
+	to[0], to[1], to[2], to[3] = *from.int(g[0]), *from.int(g[1]), *from.int(g[2]), *from.int(g[3])
 }
 
 // lendCaptured passes what a closure has captured, which the caller keeps too.
-func (c *callSite) lendCaptured(to *frame, captured []unsafe.Pointer) {
-	for i, variable := range captured {
-		*to.uint(c.capturedAt + int32(i)*wordSize) = uint64(uintptr(variable))
+func lendCaptured(to *[len(group{})]int64, closure *run.Closure) {
+	from := (*[len(group{})]int64)(unsafe.Pointer(&closure.Few))
+	to[0], to[1], to[2], to[3] = from[0], from[1], from[2], from[3]
+}
+
+func (f *frame) words(at int32) *[len(group{})]int64 { return (*[len(group{})]int64)(f.at(at)) }
+
+// lendRest finishes the wide call that has just begun in f, and returns where to go on.
+//
+//go:noinline
+func (f *frame) lendRest(entry *instruction) (*frame, *instruction) {
+	at, rest := headSize, f.caller.pc.call().rest
+	for i := range rest {
+		at += groupSize
+		rest[i].lend(f.words(at), f.caller)
 	}
+	return f, entry
 }
 
 // call makes the call that f has reached, which is of the slot, and returns where to go on.
@@ -114,10 +119,11 @@ func (f *frame) call(slot *run.Slot, captured []unsafe.Pointer) (*frame, *instru
 	callee := s.push(b.idle, f, f.pc)
 	link(&f.callee(f.pc).frame, callee)
 	link(&f.callee(f.pc).entry, b.entry)
-	f.pc.lendFirst(callee, f)
-	site.lendRest(callee, f)
-	site.lendCaptured(callee, captured)
-	return callee, b.entry
+	f.pc.group.lend(callee.words(headSize), f)
+	for i, variable := range captured { // the caller keeps the closure
+		*callee.uint(site.capturedAt + int32(i)*wordSize) = uint64(uintptr(variable))
+	}
+	return callee.lendRest(b.entry)
 }
 
 // callValue is call for a function value, which may be compiled.

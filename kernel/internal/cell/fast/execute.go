@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 
 	"github.com/planted/planted/kernel/internal/cell/rtype"
+	"github.com/planted/planted/kernel/internal/cell/run"
 )
 
 // execute runs the root frame's function, and the calls that it makes, in one loop.
@@ -15,7 +16,8 @@ import (
 // all leave by its end: one jump more for each instruction doubles the cost. f and next
 // are found again after calling out, so that the compiler never saves them. What the
 // cases use is small enough to be inlined.
-func execute(f *frame, next *instruction, s *stack) {
+func (f *frame) execute() {
+	next, s := f.stack.entry, f.stack
 	for {
 		pc := next
 		next = pc.next
@@ -499,9 +501,10 @@ func execute(f *frame, next *instruction, s *stack) {
 			f.reach(pc)
 			if last := f.callee(pc); last.isReady() && !s.signalled() {
 				callee := s.push(last.frame, f, pc)
-				pc.lendFirst(callee, f)
-				pc.call().lendRest(callee, f)
-				f, next = callee, last.entry
+				pc.group.lend(callee.words(headSize), f)
+				if f, next = callee, last.entry; pc.wide {
+					f, next = f.lendRest(next)
+				}
 			} else {
 				f, next = f.call(pc.call().slot, nil)
 			}
@@ -512,9 +515,10 @@ func execute(f *frame, next *instruction, s *stack) {
 			f.reach(pc)
 			if last := f.callee(pc); last.methods == *f.pointer(pc.b) && last.isReady() && !s.signalled() {
 				callee := s.push(last.frame, f, pc)
-				pc.lendFirst(callee, f)
-				pc.call().lendRest(callee, f)
-				f, next = callee, last.entry
+				pc.group.lend(callee.words(headSize), f)
+				if f, next = callee, last.entry; pc.wide {
+					f, next = f.lendRest(next)
+				}
 			} else {
 				f, next = f.invoke(pc.call())
 			}
@@ -527,12 +531,13 @@ func execute(f *frame, next *instruction, s *stack) {
 		case opCallValue:
 			f.reach(pc)
 			last, closure := f.callee(pc), pc.call().shape.Closure(f.follow(pc, pc.b, 0))
-			if closure != nil && closure.Slot == last.frame.bucket.slot && last.isReady() && !s.signalled() {
+			if closure != nil && closure.Slot == last.frame.bucket.slot && len(closure.Captured) <= run.FewCaptured && last.isReady() && !s.signalled() {
 				callee := s.push(last.frame, f, pc)
-				pc.lendFirst(callee, f)
-				pc.call().lendRest(callee, f)
-				pc.call().lendCaptured(callee, closure.Captured)
-				f, next = callee, last.entry
+				pc.group.lend(callee.words(headSize), f)
+				lendCaptured(callee.words(pc.call().capturedAt), closure)
+				if f, next = callee, last.entry; pc.wide {
+					f, next = f.lendRest(next)
+				}
 			} else {
 				f, next = f.callValue(pc.call(), *f.pointer(pc.b))
 			}
@@ -546,22 +551,36 @@ func execute(f *frame, next *instruction, s *stack) {
 				return
 			}
 			*(*int64)(unsafe.Pointer(f.result)) = *f.int(pc.b)
+			f.forget(&pc.group)
+			f, next = s.pop(f)
+		case opReturnTruth | withPrelude:
+			f.prelude(pc)
+			fallthrough
+		case opReturnTruth:
+			if f.caller == nil {
+				*f.int(pc.a) = *f.int(pc.b)
+				f.reach(pc)
+				return
+			}
+			*(*int64)(unsafe.Pointer(f.result)) = *f.int(pc.b)
+			f.forget(&pc.group)
 			if f, next = s.pop(f); next.op == opIfTrue {
 				if pc, next = next, next.next; *get[bool](f, pc.b) {
 					next = pc.taken
 				}
 			}
 		case opReturnPointer:
-			if f.caller != nil {
-				*(*unsafe.Pointer)(unsafe.Pointer(f.result)) = *f.pointer(pc.b)
-				f, next = s.pop(f)
-			} else {
-				next = pc.taken
+			if f.caller == nil {
+				*f.pointer(pc.a) = *f.pointer(pc.b)
+				f.reach(pc)
+				return
 			}
+			*(*unsafe.Pointer)(unsafe.Pointer(f.result)) = *f.pointer(pc.b)
+			f.forget(&pc.group)
+			f, next = s.pop(f)
 		case opReturn:
 			if f.caller != nil {
-				f.caller.pc.call().results.copy(f.caller, (*frame)(f.at(pc.b)))
-				f, next = s.pop(f)
+				f, next = f.leave(pc)
 			} else if next = pc.taken; next == nil {
 				f.reach(pc)
 				return

@@ -17,10 +17,12 @@ type instruction struct {
 	shift            uint8
 	brief            bool // its result is read once
 	sure             bool // its pointer is never nil
+	wide             bool // its arguments are more than a group
 	a, b, c, d, e, f int32
 	next, taken      *instruction
 	first            *instruction // which has merged with this one
 	prelude          prelude
+	group            group // of a call, its first arguments; of a return, the references to clear
 	data             unsafe.Pointer
 	site
 }

@@ -113,7 +113,7 @@ const (
 	// For the other calls data is a *callSite, and a is the first result.
 	opCallCompiled
 	opCallShort // a takes its integer result and b its float
-	// These have a callee register in d, and the first words of their arguments in c, e and f.
+	// These have a callee register in d.
 	opCall
 	opInvoke    // a method of the interface b
 	opCallValue // the function b
@@ -121,6 +121,7 @@ const (
 	opReturn // with results that lie b bytes past their registers, where the instruction taken would put them
 	// This and opReturnWord return b as the function's only result, a.
 	opReturnPointer
+	opReturnTruth // and do the test that is likely to follow
 
 	// These do the work of first, and then that of the opcode in pairs.
 	opElementThenAdd
@@ -163,7 +164,7 @@ var takesPrelude = []opcode{
 	opLoad, opStore, opLoadElement, opLoadElement8, opStoreElement, opStoreElement8, opIncreaseElement, opIncreaseElementFloat,
 	opLoadInRow, opStoreInRow, opAddressField, opLoadField, opLoadInArray, opStoreInArray, opLoadEntry, opAppendWord,
 	opIfTrue, opIfEqual, opIfLess, opIfLessFloat, opIfAtMostFloat, opIfElement, opIfStep, opLoop, opLoopIfLess,
-	opStep, opCallShort, opCall, opCallValue, opReturnWord,
+	opStep, opCallShort, opCall, opCallValue, opReturnWord, opReturnTruth,
 }
 
 var pairs = map[[2]opcode]opcode{
@@ -194,3 +195,5 @@ var pairs = map[[2]opcode]opcode{
 }
 
 func (op opcode) branches() bool { return opIfTrue <= op && op <= opIfStep }
+
+func (op opcode) returns() bool { return opReturn <= op && op <= opReturnTruth || op == opReturnWord }

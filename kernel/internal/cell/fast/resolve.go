@@ -3,6 +3,8 @@ package fast
 import (
 	"reflect"
 	"slices"
+
+	"github.com/planted/planted/kernel/internal/cell/rtype"
 )
 
 // The time goes in getting from one instruction to the next. This file links
@@ -36,7 +38,7 @@ func (a *assembler) resolve() *instruction {
 			i.next = nodes[a.labels[i.d]]
 		}
 	}
-	for _, pass := range []func(*instruction){a.pair, closeLoop, a.mergeTestWithLoop, a.mergeLoopWithTest, a.lead} {
+	for _, pass := range []func(*instruction){a.quickReturn, a.pair, closeLoop, a.mergeTestWithLoop, a.mergeLoopWithTest, a.lead} {
 		for at := range slices.Backward(a.code) {
 			pass(&a.code[at])
 		}
@@ -72,23 +74,40 @@ func (a *assembler) pair(i *instruction) {
 		i.absorb(opIfElement)
 	case i.op == opStep && second.op == opIfTrue:
 		i.op, i.b, i.next, i.taken = opIfStep, second.b, second.next, second.taken
-	case second.op == opReturn && second.taken == nil && len(a.fn.results) == 1:
+	case second.op.returns() && second.taken == nil && len(a.fn.results) == 1:
 		returnFromSource(i, a.fn.results[0])
 	}
 }
 
-// returnFromSource saves the copy of a function's only result to its register.
+// quickReturn gives a return its opcode. The quick ones serve a function with a word of results, and a group of references.
+func (a *assembler) quickReturn(i *instruction) {
+	results := a.fn.results
+	if i.op != opReturn || len(a.references) > len(i.group) || len(results) > 1 || len(results) == 1 && room(results[0].typ) != wordSize {
+		return
+	}
+	i.op, i.a, i.group = opReturnWord, a.unused(), group{a.unused(), a.unused(), a.unused(), a.unused()}
+	copy(i.group[:], a.references)
+	for _, result := range results {
+		if i.a = result.at; result.typ.Kind() == reflect.Bool {
+			i.op = opReturnTruth
+		} else if rtype.HasPointers(result.typ) {
+			i.op = opReturnPointer
+		}
+	}
+	i.b = i.a
+}
+
+// returnFromSource saves i, if it copies a function's only result to its register for the return that follows.
 func returnFromSource(i *instruction, result register) {
-	copied := *i
+	copied, from := *i, i.e
 	switch {
 	case i.op == opMove && i.a == result.at && room(result.typ) == wordSize:
-		i.op = opReturnWord
+		from = i.b
 	case i.op < opCopyPointer || i.op > opCopyWords || i.a != selfOffset || i.b != selfOffset || i.d != result.at || i.c*wordSize != room(result.typ):
-	case i.op == opCopyPointer:
-		*i = instruction{op: opReturnPointer, b: i.e, taken: &copied, site: i.site}
-	default:
-		*i = instruction{op: opReturn, b: i.e - result.at, taken: &copied, site: i.site}
+		return
 	}
+	*i = *copied.next
+	i.b, i.taken = i.b+from-result.at, &copied
 }
 
 // lead makes i the lead of the next instruction, if that has a case for it.

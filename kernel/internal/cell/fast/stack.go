@@ -12,7 +12,8 @@ type stack struct {
 	machine   *run.Machine
 	owner     *run.Frame
 	root, top *frame
-	wrapper   bool // the root is
+	entry     *instruction // of the root
+	wrapper   bool         // the root is
 
 	signals *atomic.Uint64
 	seen    uint64 // the last of the signals that needs nothing more
@@ -29,17 +30,13 @@ const recentBuckets = 32
 // bucket is a stack's frames for one function. They are used again, the last first.
 type bucket struct {
 	*function
-	// These two are the function's, one load nearer.
-	entry      *instruction
-	references []int32
-
 	slot   *run.Slot
 	idle   *frame
 	frames []*frame
 }
 
 func newBucket(fn *function, slot *run.Slot) *bucket {
-	return &bucket{function: fn, slot: slot, entry: fn.entry, references: fn.references}
+	return &bucket{function: fn, slot: slot}
 }
 
 func (b *bucket) grow(s *stack) *frame {
@@ -57,7 +54,7 @@ func (b *bucket) grow(s *stack) *frame {
 
 // Activate implements run.Engine.
 func (fn *function) Activate(owner *run.Frame) (run.Activation, run.Registers) {
-	s := &stack{owner: owner, machine: fn.machine, wrapper: fn.wrapper, signals: fn.machine.Signals(), seen: ^uint64(0), version: fn.machine.Version()}
+	s := &stack{owner: owner, entry: fn.entry, machine: fn.machine, wrapper: fn.wrapper, signals: fn.machine.Signals(), seen: ^uint64(0), version: fn.machine.Version()}
 	root := newBucket(fn, nil).grow(s)
 	s.root, s.top = root, root
 	return s, run.Registers{
@@ -71,7 +68,7 @@ func (s *stack) Run() {
 		s.retire()
 	}
 	s.catchUp()
-	execute(s.root, s.root.bucket.entry, s)
+	s.root.execute()
 	s.uncount()
 }
 
@@ -140,10 +137,20 @@ func (s *stack) push(f, caller *frame, pc *instruction) *frame {
 
 // pop ends the call f, and returns where to go on.
 func (s *stack) pop(f *frame) (*frame, *instruction) {
-	f.clear()
 	link(&f.bucket.idle, f)
 	link(&s.top, f.caller)
 	return f.caller, f.resume
+}
+
+// leave is opReturn within the machine.
+//
+//go:noinline
+func (f *frame) leave(pc *instruction) (*frame, *instruction) {
+	f.caller.pc.call().results.copy(f.caller, f, pc.b)
+	for _, at := range f.bucket.references {
+		*f.uint(at) = 0 // as forget does
+	}
+	return f.stack.pop(f)
 }
 
 // resume returns where to go on after calling out.

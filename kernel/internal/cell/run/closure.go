@@ -27,19 +27,22 @@ func (s *Slot) Literal(t reflect.Type, captures ...reflect.Type) *Literal {
 	return l
 }
 
+// FewCaptured is as many variables as most closures capture.
+const FewCaptured = 4
+
 // Closure is what lies behind a function value that a cell has made.
 type Closure struct {
 	entry    rtype.MethodValue
 	literal  *Literal
 	Slot     *Slot
 	Captured []unsafe.Pointer
-	few      [3]unsafe.Pointer // room for them, which saves an allocation
+	Few      [FewCaptured]unsafe.Pointer // holds them if it can, which saves an allocation
 }
 
 // New returns a function value, and the list in which to set what it captures.
 func (l *Literal) New() (function unsafe.Pointer, captured []unsafe.Pointer) {
 	c := &Closure{literal: l, Slot: l.slot}
-	c.Captured = slices.Grow(c.few[:0], len(l.captures))[:len(l.captures)]
+	c.Captured = slices.Grow(c.Few[:0], len(l.captures))[:len(l.captures)]
 	c.entry = rtype.MethodValue{Code: uintptr(l.shape), Receiver: unsafe.Pointer(c)}
 	if l.made != nil {
 		return rtype.Remake(l.made, &c.entry), c.Captured
