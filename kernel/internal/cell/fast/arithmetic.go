@@ -134,13 +134,13 @@ func (a *assembler) simplify(i *instruction, y uint64) {
 func arithmetic[T float32 | complex64 | complex128](op token.Token, to, x, y int32) step {
 	switch op {
 	case token.ADD:
-		return func(f *frame) { *get[T](f, to) = *get[T](f, x) + *get[T](f, y) }
+		return func(f *frame) { *(*T)(f.at(to)) = *(*T)(f.at(x)) + *(*T)(f.at(y)) }
 	case token.SUB:
-		return func(f *frame) { *get[T](f, to) = *get[T](f, x) - *get[T](f, y) }
+		return func(f *frame) { *(*T)(f.at(to)) = *(*T)(f.at(x)) - *(*T)(f.at(y)) }
 	case token.MUL:
-		return func(f *frame) { *get[T](f, to) = *get[T](f, x) * *get[T](f, y) }
+		return func(f *frame) { *(*T)(f.at(to)) = *(*T)(f.at(x)) * *(*T)(f.at(y)) }
 	}
-	return func(f *frame) { *get[T](f, to) = *get[T](f, x) / *get[T](f, y) }
+	return func(f *frame) { *(*T)(f.at(to)) = *(*T)(f.at(x)) / *(*T)(f.at(y)) }
 }
 
 func (a *assembler) unary(to register, op token.Token, x int32) {

@@ -30,18 +30,20 @@ func (a *assembler) length(s form.Length) {
 func (a *assembler) lookUp(s form.Lookup) {
 	a.at(s.At)
 	t, m, key := rtype.MapOf(s.Map.Type), a.read(s.Map).at, a.read(s.Key).at
-	element, found, zero := a.spare(pointerType), a.spare(wordType), rtype.Of(s.Map.Type.Elem()).New()
+	to, element, found := a.locate(s.To[0]), rtype.Of(s.Map.Type.Elem()), a.unused()
 	if len(s.To) > 1 {
 		found = a.locate(s.To[1]).at
 	}
+	zero := element.New()
 	a.step(func(f *frame) {
 		at, ok := t.Find(*f.pointer(m), f.at(key))
 		if !ok {
 			at = zero
 		}
-		*f.pointer(element), *get[bool](f, found) = at, ok
+		element.Copy(f.at(to.at), at)
+		*get[bool](f, found) = ok
 	})
-	a.load(s.To[0], location{typ: s.To[0].Type, base: element})
+	a.extend(to)
 }
 
 // insert returns where the element goes.

@@ -97,9 +97,9 @@ func comparison(t reflect.Type, op token.Token, to, x, y int32) step {
 func compare[T string | float32](op token.Token, to, x, y int32) step {
 	switch op {
 	case token.EQL:
-		return func(f *frame) { *get[bool](f, to) = *get[T](f, x) == *get[T](f, y) }
+		return func(f *frame) { *(*bool)(f.at(to)) = *(*T)(f.at(x)) == *(*T)(f.at(y)) }
 	case token.LSS:
-		return func(f *frame) { *get[bool](f, to) = *get[T](f, x) < *get[T](f, y) }
+		return func(f *frame) { *(*bool)(f.at(to)) = *(*T)(f.at(x)) < *(*T)(f.at(y)) }
 	}
-	return func(f *frame) { *get[bool](f, to) = *get[T](f, x) <= *get[T](f, y) }
+	return func(f *frame) { *(*bool)(f.at(to)) = *(*T)(f.at(x)) <= *(*T)(f.at(y)) }
 }

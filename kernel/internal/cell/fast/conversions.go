@@ -11,7 +11,7 @@ import (
 
 // apply returns the step that sets a register to a function of another.
 func apply[X, Y any](to, from int32, function func(X) Y) step {
-	return func(f *frame) { *get[Y](f, to) = function(*get[X](f, from)) }
+	return func(f *frame) { *(*Y)(f.at(to)) = function(*(*X)(f.at(from))) }
 }
 
 func (a *assembler) convert(s form.Convert) {

@@ -168,6 +168,16 @@ func (f *frame) execute() {
 			*f.float(pc.a) = *f.float(pc.d) - float64(*f.float(pc.b)**f.float(pc.c))
 		case opProductTimesFloat:
 			*f.float(pc.a) = *f.float(pc.b) * *f.float(pc.c) * *f.float(pc.d)
+		case opProductOverFloat:
+			*f.float(pc.a) = *f.float(pc.b) * *f.float(pc.c) / *f.float(pc.d)
+		case opSumTimesFloat:
+			*f.float(pc.a) = (*f.float(pc.b) + *f.float(pc.c)) * *f.float(pc.d)
+		case opOverSumFloat:
+			*f.float(pc.a) = *f.float(pc.d) / (*f.float(pc.b) + *f.float(pc.c))
+		case opDifferenceOverFloat:
+			*f.float(pc.a) = (*f.float(pc.b) - *f.float(pc.c)) / *f.float(pc.d)
+		case opQuotientPlusFloat:
+			*f.float(pc.a) = *f.float(pc.b) / *f.float(pc.c) + *f.float(pc.d)
 		case opDifferenceTimesFloat:
 			*f.float(pc.a) = (*f.float(pc.b) - *f.float(pc.c)) * *f.float(pc.d)
 
@@ -418,6 +428,10 @@ func (f *frame) execute() {
 			if *f.float(pc.b) <= *f.float(pc.c) {
 				next = pc.taken
 			}
+		case opIfByte:
+			if *(*bool)(f.follow(pc.first, pc.first.b, pc.first.e)) {
+				next = pc.taken
+			}
 		case opIfElement | withPrelude:
 			f.prelude(pc)
 			fallthrough
@@ -443,6 +457,16 @@ func (f *frame) execute() {
 		case opLoopIfLess:
 			*f.int(pc.a) = *f.int(pc.d) + *f.int(pc.e)
 			if *f.int(pc.b) < *f.int(pc.c) {
+				next = pc.taken
+			}
+			if s.signalled() {
+				f, next = f.poll(pc, next)
+			}
+		case opLoopIfEqual | withPrelude:
+			f.prelude(pc)
+			fallthrough
+		case opLoopIfEqual:
+			if *f.int(pc.b) == *f.int(pc.c) {
 				next = pc.taken
 			}
 			if s.signalled() {

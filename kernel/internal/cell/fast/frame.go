@@ -52,7 +52,7 @@ func (f *frame) float(offset int32) *float64          { return (*float64)(f.at(o
 func (f *frame) pointer(offset int32) *unsafe.Pointer { return (*unsafe.Pointer)(f.at(offset)) }
 func (f *frame) slice(offset int32) *rtype.Slice      { return (*rtype.Slice)(f.at(offset)) }
 
-// get returns a register of any type.
+// get returns a register of any type. Generic code converts for itself, as Go would not inline this there.
 func get[T any](f *frame, offset int32) *T { return (*T)(f.at(offset)) }
 
 func (f *frame) value(r register) reflect.Value { return reflect.NewAt(r.typ, f.at(r.at)).Elem() }

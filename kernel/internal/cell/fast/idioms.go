@@ -47,26 +47,29 @@ func (a *assembler) modify(lookup form.Lookup, list []form.Statement) int {
 		return 0
 	}
 	a.statements(list[1:at])
-	if change.Op == token.ADD && isInteger(old.Type) && old.Type.Size() == wordSize {
-		a.tally(update, change)
-		return at + 2
+	switch kind := old.Type.Kind(); {
+	case change.Op == token.ADD && kind == reflect.Int:
+		tally[int](a, update, change)
+	case change.Op == token.ADD && kind == reflect.Float64:
+		tally[float64](a, update, change)
+	default:
+		element := a.insert(update)
+		a.load(old, element)
+		a.binary(change)
+		a.store(element, a.read(change.To))
 	}
-	element := a.insert(update)
-	a.load(old, element)
-	a.binary(change)
-	a.store(element, a.read(change.To))
 	return at + 2
 }
 
 // tally adds to a count in a map, in one step.
-func (a *assembler) tally(update form.Update, change form.Binary) {
+func tally[T int | float64](a *assembler, update form.Update, change form.Binary) {
 	a.at(update.At)
 	t, m, key := rtype.MapOf(update.Map.Type), a.read(update.Map).at, a.read(update.Key).at
 	more, sum := a.read(change.Y).at, a.locate(change.To).at
 	a.step(func(f *frame) {
-		count := (*int64)(t.Insert(*f.pointer(m), f.at(key)))
-		*count += *f.int(more)
-		*f.int(sum) = *count
+		count := (*T)(t.Insert(*f.pointer(m), f.at(key)))
+		*count += *(*T)(f.at(more))
+		*(*T)(f.at(sum)) = *count
 	})
 }
 
@@ -119,7 +122,7 @@ func (a *assembler) increase(load form.Load, rest []form.Statement) int {
 	return 3
 }
 
-// chained is two operators, of which the second takes the result of the first, on its right or its left.
+// chained is two operators, of which the second takes the result of the first: on its right, if the side matters.
 type chained struct {
 	kind          reflect.Kind
 	first, second token.Token
@@ -127,9 +130,17 @@ type chained struct {
 }
 
 var chains = map[chained]opcode{
-	{reflect.Int, token.MUL, token.ADD, false}: opProductPlus, {reflect.Float64, token.MUL, token.ADD, false}: opProductPlusFloat,
-	{reflect.Float64, token.MUL, token.SUB, false}: opProductMinusFloat, {reflect.Float64, token.MUL, token.SUB, true}: opMinusProductFloat,
-	{reflect.Float64, token.MUL, token.MUL, false}: opProductTimesFloat, {reflect.Float64, token.SUB, token.MUL, false}: opDifferenceTimesFloat,
+	{reflect.Int, token.MUL, token.ADD, false}:     opProductPlus,
+	{reflect.Float64, token.MUL, token.ADD, false}: opProductPlusFloat,
+	{reflect.Float64, token.MUL, token.SUB, false}: opProductMinusFloat,
+	{reflect.Float64, token.MUL, token.SUB, true}:  opMinusProductFloat,
+	{reflect.Float64, token.MUL, token.MUL, false}: opProductTimesFloat,
+	{reflect.Float64, token.MUL, token.QUO, false}: opProductOverFloat,
+	{reflect.Float64, token.ADD, token.MUL, false}: opSumTimesFloat,
+	{reflect.Float64, token.ADD, token.QUO, true}:  opOverSumFloat,
+	{reflect.Float64, token.SUB, token.MUL, false}: opDifferenceTimesFloat,
+	{reflect.Float64, token.SUB, token.QUO, false}: opDifferenceOverFloat,
+	{reflect.Float64, token.QUO, token.ADD, false}: opQuotientPlusFloat,
 }
 
 // chain does x*y + z and its like in one instruction, and reports whether it has.
@@ -139,7 +150,7 @@ func (a *assembler) chain(first, second form.Binary) bool {
 	if right {
 		result, other = other, result
 	}
-	op, ok := chains[chained{first.To.Type.Kind(), first.Op, second.Op, right && second.Op == token.SUB}]
+	op, ok := chains[chained{first.To.Type.Kind(), first.Op, second.Op, right && second.Op != token.ADD && second.Op != token.MUL}]
 	if ok = ok && result.Is(first.To); ok {
 		a.compute(instruction{op: op, a: a.locate(second.To).at, b: a.read(first.X).at, c: a.read(first.Y).at, d: a.read(other).at})
 	}

@@ -42,7 +42,12 @@ const (
 	opProductMinusFloat
 	opMinusProductFloat // d - b*c
 	opProductTimesFloat
+	opProductOverFloat
+	opSumTimesFloat
+	opOverSumFloat // d / (b+c)
 	opDifferenceTimesFloat
+	opDifferenceOverFloat
+	opQuotientPlusFloat
 
 	// These load a from, or store it to, the offset e from the pointer b.
 	opAddress
@@ -99,12 +104,14 @@ const (
 	opIfEqualFloat
 	opIfLessFloat
 	opIfAtMostFloat
+	opIfByte    // the result of first, an opLoad8
 	opIfElement // the result of first, an opLoadElement8
 	opIfStep    // an opStep and then an opIfTrue
 
 	// These listen for an interrupt.
 	opLoopIfLess // sets a to d + e before its test
-	opLoop       // a jump; only one that goes backwards remains an instruction
+	opLoopIfEqual
+	opLoop // a jump; only one that goes backwards remains an instruction
 	opPoll
 
 	opStep      // runs data, which is a step
@@ -163,7 +170,7 @@ var takesPrelude = []opcode{
 	opAddFloat, opSubtractFloat, opMultiplyFloat, opDivideFloat, opToFloat, opProductPlus, opProductPlusFloat,
 	opLoad, opStore, opLoadElement, opLoadElement8, opStoreElement, opStoreElement8, opIncreaseElement, opIncreaseElementFloat,
 	opLoadInRow, opStoreInRow, opAddressField, opLoadField, opLoadInArray, opStoreInArray, opLoadEntry, opAppendWord,
-	opIfTrue, opIfEqual, opIfLess, opIfLessFloat, opIfAtMostFloat, opIfElement, opIfStep, opLoop, opLoopIfLess,
+	opIfTrue, opIfEqual, opIfLess, opIfLessFloat, opIfAtMostFloat, opIfElement, opIfStep, opLoop, opLoopIfLess, opLoopIfEqual,
 	opStep, opCallShort, opCall, opCallValue, opReturnWord, opReturnTruth,
 }
 

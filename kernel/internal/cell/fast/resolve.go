@@ -72,6 +72,8 @@ func (a *assembler) pair(i *instruction) {
 		i.absorb(opStoreInRow)
 	case i.op == opLoadElement8 && i.brief && second.op == opIfTrue && second.b == i.a:
 		i.absorb(opIfElement)
+	case i.op == opLoad8 && i.brief && second.op == opIfTrue && second.b == i.a:
+		i.absorb(opIfByte)
 	case i.op == opStep && second.op == opIfTrue:
 		i.op, i.b, i.next, i.taken = opIfStep, second.b, second.next, second.taken
 	case second.op.returns() && second.taken == nil && len(a.fn.results) == 1:
@@ -159,11 +161,14 @@ func (p prelude) ignores(add *instruction) bool {
 	return !slices.Contains([]int32{add.a, add.b, add.c}, p.to) && p.plus != add.a && (p.pointer != selfOffset || p.offset != add.a)
 }
 
-// loopIfLess returns a test as the end of a loop, with an addition that is yet to be given a use.
-func (a *assembler) loopIfLess(test, loop *instruction) instruction {
-	merged := *test
-	merged.op, merged.site, merged.a, merged.d, merged.e = opLoopIfLess, loop.site, a.unused(), a.word(0), a.word(0)
-	return merged
+var loopTests = map[opcode]opcode{opIfLess: opLoopIfLess, opIfEqual: opLoopIfEqual, opLoopIfLess: opLoopIfLess, opLoopIfEqual: opLoopIfEqual}
+
+// asLoop returns a test as the end of a loop, if it can be that, with an addition that has no use yet.
+func (a *assembler) asLoop(test, loop *instruction) (merged instruction, ok bool) {
+	merged = *test
+	merged.op, ok = loopTests[test.op]
+	merged.site, merged.a, merged.d, merged.e = loop.site, a.unused(), a.word(0), a.word(0)
+	return merged, ok && (test.op != opLoopIfLess || !a.counts(test))
 }
 
 func (a *assembler) counts(loop *instruction) bool { return loop.a != a.unused() }
@@ -176,7 +181,7 @@ func (a *assembler) mergeTestWithLoop(test *instruction) {
 	for _, edge := range []**instruction{&test.taken, &test.next} {
 		if loop := *edge; test.op == opIfLess && loop.op == opLoop {
 			*edge = loop.next
-			*test = a.loopIfLess(test, loop)
+			*test, _ = a.asLoop(test, loop)
 		}
 	}
 }
@@ -186,16 +191,19 @@ func (a *assembler) mergeLoopWithTest(loop *instruction) {
 	if loop.op != opLoop {
 		return
 	}
-	head := *loop.next
-	switch p, isPrelude := a.asPrelude(&head); {
-	case head.op == opIfLess:
-		*loop = a.loopIfLess(&head, loop)
-	case !isPrelude || head.next.op != opIfLess:
-	case head.op == opAdd:
-		*loop = a.loopIfLess(head.next, loop)
-		loop.a, loop.d, loop.e = head.a, head.b, head.c
-	default:
-		*loop = a.loopIfLess(head.next, loop)
-		loop.op, loop.prelude = opLoopIfLess|withPrelude, p
+	head, test := *loop.next, loop.next
+	p, isPrelude := a.asPrelude(&head)
+	if isPrelude {
+		test = head.next
 	}
+	merged, ok := a.asLoop(test, loop)
+	switch {
+	case !ok:
+		return
+	case head.op == opAdd && merged.op == opLoopIfLess:
+		merged.a, merged.d, merged.e = head.a, head.b, head.c
+	case isPrelude:
+		merged.op, merged.prelude = merged.op|withPrelude, p
+	}
+	*loop = merged
 }

@@ -114,7 +114,11 @@ func (p *plan) mayFail(instruction ssa.Instruction) bool {
 	case *ssa.BinOp:
 		basic, ok := i.X.Type().Underlying().(*types.Basic)
 		return !ok || basic.Info()&types.IsInteger != 0 && slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR}, i.Op)
-	case *ssa.IndexAddr, *ssa.Index, *ssa.Lookup:
+	case *ssa.IndexAddr:
+		index, isConstant := i.Index.(*ssa.Const)
+		array := arrayOf(i.X.Type())
+		return !isConstant || array == nil || uint64(index.Int64()) >= uint64(array.Len()) || p.mayBeNil(i)
+	case *ssa.Index, *ssa.Lookup:
 		return true
 	}
 	return false

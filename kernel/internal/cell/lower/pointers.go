@@ -25,6 +25,9 @@ func (p *plan) findChecked() {
 	followedIn := map[ssa.Value][]*ssa.BasicBlock{}
 	for _, block := range p.blocks {
 		var recent []ssa.Value
+		if pointer := notNilIn(block); pointer != nil && len(followedIn[pointer]) < most {
+			followedIn[pointer] = append(followedIn[pointer], block)
+		}
 		dominates := func(earlier *ssa.BasicBlock) bool { return earlier.Dominates(block) }
 		for _, instruction := range p.instructions[block] {
 			op, isOp := instruction.(*ssa.UnOp)
@@ -44,4 +47,20 @@ func (p *plan) findChecked() {
 			recent = recent[:0]
 		}
 	}
+}
+
+// notNilIn returns what the only way into a block has found not to be nil, if anything.
+func notNilIn(block *ssa.BasicBlock) ssa.Value {
+	if len(block.Preds) != 1 {
+		return nil
+	}
+	from := block.Preds[0]
+	branch, ok := from.Instrs[len(from.Instrs)-1].(*ssa.If)
+	if !ok {
+		return nil
+	}
+	if test, ok := branch.Cond.(*ssa.BinOp); ok && isNil(test.Y) && (test.Op == token.NEQ) == (block == from.Succs[0]) {
+		return test.X
+	}
+	return nil
 }

@@ -34,6 +34,8 @@ func (t Type) Copy(to, from unsafe.Pointer) {
 	switch plain := t.pointerBytes == 0; {
 	case plain && t.size == WordSize:
 		*(*uint64)(to) = *(*uint64)(from)
+	case t.size == 1:
+		*(*uint8)(to) = *(*uint8)(from)
 	case plain && t.size == 2*WordSize:
 		*(*[2]uint64)(to) = *(*[2]uint64)(from)
 	default:

@@ -49,7 +49,17 @@ func BinarySearchFunc[S ~[]E, E, T any](x S, target T, compare func(E, T) int) (
 }
 
 // Equal reports whether the slices have the same elements in the same order.
-func Equal[S ~[]E, E comparable](s1, s2 S) bool { return native.Equal(s1, s2) }
+func Equal[S ~[]E, E comparable](s1, s2 S) bool {
+	if len(s1) != len(s2) || len(s1) > native.Short {
+		return len(s1) == len(s2) && native.Equal(s1, s2)
+	}
+	for i := range s1 {
+		if s1[i] != s2[i] {
+			return false
+		}
+	}
+	return true
+}
 
 // EqualFunc reports whether the slices are equally long and eq accepts each pair.
 func EqualFunc[S1 ~[]E1, S2 ~[]E2, E1, E2 any](s1 S1, s2 S2, eq func(E1, E2) bool) bool {
