@@ -136,7 +136,8 @@ func (f *frame) callValue(site *callSite, function unsafe.Pointer) (*frame, *ins
 	default:
 		site.general.run(f)
 	}
-	return f.stack.noticeAndResume()
+	f.stack.catchUp()
+	return f, f.pc.next
 }
 
 // invoke is call for an interface's method.

@@ -493,7 +493,9 @@ func (f *frame) execute() {
 		case opTrap:
 			f.reach(pc)
 			(*trap)(pc.data).run(f)
-			f, next = s.noticeAndResume()
+			if f, next = s.resume(); s.signalled() {
+				f, next = s.noticeAndResume()
+			}
 		case opCallFloat:
 			f.reach(pc)
 			result := (*(*func(float64) float64)(unsafe.Pointer(&pc.data)))(*f.float(pc.b))
@@ -502,7 +504,9 @@ func (f *frame) execute() {
 		case opCallCompiled:
 			f.reach(pc)
 			pc.call().compiled.Make(pc.call().function, unsafe.Pointer(f))
-			f, next = s.noticeAndResume()
+			if f, next = s.resume(); s.signalled() {
+				f, next = s.noticeAndResume()
+			}
 		case opCallShort | withPrelude:
 			f.prelude(pc)
 			fallthrough

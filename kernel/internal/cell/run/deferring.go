@@ -17,7 +17,7 @@ type ownCall struct {
 	arguments []reflect.Value
 }
 
-func frameIn(register reflect.Value) *Frame { return (*Frame)(register.UnsafePointer()) }
+func frameIn(register reflect.Value) *Frame { return *(**Frame)(address(register)) }
 
 // Defer returns the operation (frame, arguments...) that defers a call of callee.
 func Defer(callee Callee) Operation {
