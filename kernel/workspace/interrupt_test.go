@@ -35,28 +35,30 @@ func testInterrupts(t *testing.T) {
 	const trial = `experiment.Study{At: func(float64) experiment.Trial {
 		return func(context.Context, *rand.Rand) (experiment.Outcome, error) { started <- true; for {} } }}`
 	for name, code := range map[string]string{
-		"loop":       `started <- true; for {}`,
-		"goto":       `started <- true; again: goto again`,
-		"recursion":  `func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }; started <- true; fib(90)`,
-		"recover":    `started <- true; for { func() { defer func() { recover() }(); for {} }() }`,
-		"sleep":      `started <- true; time.Sleep(time.Hour)`,
-		"receive":    `started <- true; <-make(chan int)`,
-		"send":       `started <- true; make(chan int) <- 1`,
-		"range":      `started <- true; for range make(chan int) {}`,
-		"select":     `started <- true; select {}`,
-		"wait group": `var wg sync.WaitGroup; wg.Go(func() { for {} }); wg.Add(1); started <- true; wg.Wait()`,
-		"mutex":      `var mu sync.Mutex; mu.Lock(); started <- true; mu.Lock()`,
-		"Locker":     `var l sync.Locker = new(sync.Mutex); l.Lock(); started <- true; l.Lock()`,
-		"RLocker":    `var mu sync.RWMutex; mu.Lock(); started <- true; mu.RLocker().Lock()`,
-		"Cond":       `c := sync.NewCond(new(sync.Mutex)); c.L.Lock(); defer c.L.Unlock(); started <- true; c.Wait(); fmt.Print("woken")`,
-		"command":    `started <- true; exec.Command("sleep", "3600").Run(); fmt.Print("ended")`,
-		"output":     `started <- true; must(exec.Command("sleep", "3600").Output())`,
-		"String":     `type T int; func (T) String() string { started <- true; for {} }; fmt.Println(T(1))`,
-		"display":    `type T int; func (T) String() string { started <- true; for {} }; T(1)`,
-		"pull":       `next, _ := iter.Pull(func(func(int) bool) { started <- true; for {} }); next()`,
-		"ctx":        `started <- true; context.AfterFunc(ctx, func() {}); <-ctx.Done(); fmt.Print("too late")`,
-		"optimizer":  `optimize.Minimize(optimize.Problem{Func: func([]float64) float64 { started <- true; for {} }}, []float64{1}, nil, nil)`,
-		"sweep":      `must(experiment.Sweep{Grid: []float64{1}, Trials: 9}.Run(ctx, ` + trial + `))`,
+		"loop":                   `started <- true; for {}`,
+		"equal":                  `func spin(p *int) { for p != nil {} }; started <- true; spin(new(int))`,
+		"after a deferred panic": `func fail() { defer func() { panic(1) }() }; func guard() { defer func() { recover() }(); fail() }; guard(); started <- true; for {}`,
+		"goto":                   `started <- true; again: goto again`,
+		"recursion":              `func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }; started <- true; fib(90)`,
+		"recover":                `started <- true; for { func() { defer func() { recover() }(); for {} }() }`,
+		"sleep":                  `started <- true; time.Sleep(time.Hour)`,
+		"receive":                `started <- true; <-make(chan int)`,
+		"send":                   `started <- true; make(chan int) <- 1`,
+		"range":                  `started <- true; for range make(chan int) {}`,
+		"select":                 `started <- true; select {}`,
+		"wait group":             `var wg sync.WaitGroup; wg.Go(func() { for {} }); wg.Add(1); started <- true; wg.Wait()`,
+		"mutex":                  `var mu sync.Mutex; mu.Lock(); started <- true; mu.Lock()`,
+		"Locker":                 `var l sync.Locker = new(sync.Mutex); l.Lock(); started <- true; l.Lock()`,
+		"RLocker":                `var mu sync.RWMutex; mu.Lock(); started <- true; mu.RLocker().Lock()`,
+		"Cond":                   `c := sync.NewCond(new(sync.Mutex)); c.L.Lock(); defer c.L.Unlock(); started <- true; c.Wait(); fmt.Print("woken")`,
+		"command":                `started <- true; exec.Command("sleep", "3600").Run(); fmt.Print("ended")`,
+		"output":                 `started <- true; must(exec.Command("sleep", "3600").Output())`,
+		"String":                 `type T int; func (T) String() string { started <- true; for {} }; fmt.Println(T(1))`,
+		"display":                `type T int; func (T) String() string { started <- true; for {} }; T(1)`,
+		"pull":                   `next, _ := iter.Pull(func(func(int) bool) { started <- true; for {} }); next()`,
+		"ctx":                    `started <- true; context.AfterFunc(ctx, func() {}); <-ctx.Done(); fmt.Print("too late")`,
+		"optimizer":              `optimize.Minimize(optimize.Problem{Func: func([]float64) float64 { started <- true; for {} }}, []float64{1}, nil, nil)`,
+		"sweep":                  `must(experiment.Sweep{Grid: []float64{1}, Trials: 9}.Run(ctx, ` + trial + `))`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			n := newNotebook(t)
@@ -89,11 +91,13 @@ func save() {
 }
 `
 	for name, code := range map[string]string{
-		"aborted":      `defer save(); started <- true; for {}`,
-		"failed":       `defer save(); started <- true; <-ctx.Done(); must(ctx.Err())`,
-		"returned":     `func work() { defer save(); started <- true; for ctx.Err() == nil {} }; work()`,
-		"in progress":  `defer save(); started <- true`,
-		"in goroutine": `go func() { defer save(); started <- true; select {} }(); select {}`,
+		"aborted":          `defer save(); started <- true; for {}`,
+		"failed":           `defer save(); started <- true; <-ctx.Done(); must(ctx.Err())`,
+		"returned":         `func work() { defer save(); started <- true; for ctx.Err() == nil {} }; work()`,
+		"own, aborted":     `func work() { defer func() { save() }(); started <- true; for {} }; for range 1 { work() }`,
+		"own, in progress": `func work() { defer func() { save() }(); started <- true }; for range 1 { work() }`,
+		"in progress":      `defer save(); started <- true`,
+		"in goroutine":     `go func() { defer save(); started <- true; select {} }(); select {}`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			n := newNotebook(t)

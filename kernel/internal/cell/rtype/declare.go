@@ -41,12 +41,15 @@ func (t *Declared) Type() reflect.Type { return t.value.reflectType() }
 // SetUnderlying replaces the declaration's shape by the real underlying type.
 func (t *Declared) SetUnderlying(underlying reflect.Type) {
 	t.value.adopt(underlying)
-	if size := underlying.Size(); underlying.Kind() == reflect.Struct && isRegular(underlying) { // reflect would go field by field
-		t.value.flags |= flagRegular
-		t.value.equal = func(x, y unsafe.Pointer) bool {
-			return unsafe.String((*byte)(x), size) == unsafe.String((*byte)(y), size)
-		}
+	if underlying.Kind() != reflect.Struct || !isRegular(underlying) {
+		return
 	}
+	size := underlying.Size() // reflect would hash and compare it field by field
+	equal := func(x, y unsafe.Pointer) bool {
+		return unsafe.String((*byte)(x), size) == unsafe.String((*byte)(y), size)
+	}
+	register(FuncValue(reflect.ValueOf(equal))) // the collector does not look into an arena
+	t.value.flags, t.value.equal = t.value.flags|flagRegular, equal
 }
 
 func isRegular(structure reflect.Type) bool {

@@ -167,3 +167,31 @@ func TestAnUnexportedMethodIsFoundIfTheLinkerKeptIt(t *testing.T) {
 		t.Errorf("got %d", got)
 	}
 }
+
+func TestStructsCompareAsTheCompilersDo(t *testing.T) {
+	for _, sample := range []any{
+		struct{ A, B int }{1, 2}, struct{ A [3]int32 }{[3]int32{2: 1}}, struct{ A *int }{new(int)}, struct{ A, _ int }{A: 1},
+		struct{ A float64 }{1}, struct{ A string }{"a"},
+		struct {
+			A int8
+			B int
+		}{B: 1},
+	} {
+		compiled := reflect.TypeOf(sample)
+		declared := Declare(Declaration{String: "main.Key", Named: true, Shape: compiled})
+		declared.SetUnderlying(compiled)
+		if got, want := isRegular(compiled), headerOf(compiled).flags&flagRegular != 0; got != want {
+			t.Errorf("%v: regular is %v, want %v", compiled, got, want)
+		}
+		for range 3 { // would free a comparison that only the type refers to, and use its memory again
+			runtime.GC()
+			for i := range 1000 {
+				runtime.KeepAlive(reflect.ValueOf(func() int { return i }).Interface())
+			}
+		}
+		value, zero := reflect.ValueOf(sample).Convert(declared.Type()), reflect.Zero(declared.Type())
+		if again := reflect.ValueOf(sample).Convert(declared.Type()); value.Interface() != again.Interface() || value.Interface() == zero.Interface() {
+			t.Errorf("%v compares wrongly", compiled)
+		}
+	}
+}

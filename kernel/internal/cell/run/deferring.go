@@ -9,6 +9,7 @@ import "reflect"
 type deferredCall struct {
 	call     func()
 	compiled bool // so it cannot recover, nor can what it calls
+	taken    bool // over from a function that a panic has ended
 }
 
 // ownCall is a deferred call whose function still has the arguments in its registers.
@@ -22,12 +23,12 @@ func frameIn(register reflect.Value) *Frame { return *(**Frame)(address(register
 // Defer returns the operation (frame, arguments...) that defers a call of callee.
 func Defer(callee Callee) Operation {
 	return func(in, _ []reflect.Value) {
-		frameIn(in[0]).deferCall(&callee, in[1:])
+		frameIn(in[0]).deferCall(&callee, in[1:], false)
 	}
 }
 
-func (f *Frame) deferCall(callee *Callee, arguments []reflect.Value) {
-	f.deferred = append(f.deferred, deferredCall{callee.later(arguments), callee.Compiled})
+func (f *Frame) deferCall(callee *Callee, arguments []reflect.Value, taken bool) {
+	f.deferred = append(f.deferred, deferredCall{callee.later(arguments), callee.Compiled, taken})
 }
 
 // DeferOwn is Defer for a function that leaves the arguments where they are, and
@@ -66,7 +67,7 @@ func (f *Frame) abandonCalls() {
 	}
 	if len(f.own) > 0 { // all goroutines share noFrame
 		for _, call := range f.own {
-			f.deferCall(call.callee, call.arguments)
+			f.deferCall(call.callee, call.arguments, true)
 		}
 		f.own = nil
 	}

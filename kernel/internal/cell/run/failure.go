@@ -41,7 +41,7 @@ const keptCalls = 10
 
 func (f *Failure) addCall(call Call) {
 	if n := len(f.Calls); n > 0 && f.Calls[n-1].At == call.At {
-		f.Calls[n-1].Repeats++
+		f.Calls[n-1].Repeats += 1 + call.Repeats
 		return
 	}
 	if len(f.Calls) == 2*keptCalls {
@@ -49,6 +49,13 @@ func (f *Failure) addCall(call Call) {
 		f.Calls = append(f.Calls[:keptCalls], f.Calls[keptCalls+1:]...)
 	}
 	f.Calls = append(f.Calls, call)
+}
+
+func (f *Failure) addCalls(outer *Failure) {
+	for _, call := range outer.Calls {
+		f.addCall(call)
+	}
+	f.Omitted += outer.Omitted
 }
 
 // Traceback lists the calls with their lines of source.

@@ -22,6 +22,7 @@ type Frame struct {
 	deferred []deferredCall
 	own      []ownCall
 	running  []deferral // the calls between BeginDeferred and EndDeferred
+	beneath  *Failure   // has the calls that led to the deferred call in progress, if that was taken over
 	offered  *unwinding // the panic that a call of recover here would stop
 }
 
@@ -95,7 +96,12 @@ func (f *Frame) unwind(u *unwinding) *unwinding {
 		if f.offered = offered; u != nil {
 			f.offered = nil // `defer recover()` does nothing when it is a panic that runs it
 		}
-		later := attempt(&f, func() { f.machine.runDeferred(f.pop(), u) })
+		d := f.pop()
+		if d.taken {
+			f.beneath = u.failure
+		}
+		later := attempt(&f, func() { f.machine.runDeferred(d, u) })
+		f.beneath = nil
 		switch {
 		case u != nil && u.aborting:
 		case later != nil:

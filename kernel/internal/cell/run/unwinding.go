@@ -22,7 +22,10 @@ func (u *unwinding) passThrough(f *Frame) {
 	if u.last == f || f.code == nil {
 		return
 	}
-	u.last = f
+	if u.last = f; f.beneath != nil {
+		u.failure.addCalls(f.beneath)
+		return
+	}
 	f.activation.Unwind(func(call Call) {
 		if call.At.Line > 0 {
 			u.failure.addCall(call)
