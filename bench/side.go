@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/planted/planted/bench/internal/rows"
+	"github.com/planted/planted/internal/headroom"
 )
 
 // A side is a process that prepares one row and then obeys lines on its
@@ -98,6 +99,7 @@ func serve(role string, args []string) error {
 	if err != nil {
 		return err
 	}
+	headroom.Reserve() // as the planted program does
 	in := rows.Inputs{Dir: args[1], Size: size}
 	work := goSide(rows.Named(args[0]), role)(in)
 	var answer any

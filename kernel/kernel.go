@@ -5,6 +5,7 @@ package kernel
 import (
 	"os"
 
+	"github.com/planted/planted/internal/headroom"
 	"github.com/planted/planted/kernel/internal/cli"
 	"github.com/planted/planted/kernel/workspace"
 	"github.com/planted/planted/stdlib/fastmat"
@@ -14,6 +15,7 @@ import (
 // Cells can use the extra packages as they use the preloaded ones, and their
 // calls to gonum run on the fast kernels of [fastmat.Use].
 func Main(extra ...workspace.Package) {
+	headroom.Reserve()
 	fastmat.Use()
 	os.Exit(cli.Main(os.Args[1:], extra...))
 }

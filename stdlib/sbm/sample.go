@@ -54,18 +54,18 @@ var stripEntries scratch.Pool[int32]
 
 type sampler struct {
 	labels  []int
-	members [][]int32   // of each community, ascending
-	hazards [][]float64 // −log(1−p) for each pair of communities
-	degrees []float64   // expected in each community
+	members [][]int32  // of each community, ascending
+	hazards [][]hazard // for each pair of communities
+	degrees []float64  // expected in each community
 }
 
 func newSampler(m *BlockModel, labels []int) *sampler {
 	k := len(m.sizes)
-	s := &sampler{labels, make([][]int32, k), make([][]float64, k), make([]float64, k)}
+	s := &sampler{labels, make([][]int32, k), make([][]hazard, k), make([]float64, k)}
 	for c, size := range m.sizes {
-		s.members[c], s.hazards[c], s.degrees[c] = make([]int32, 0, size), make([]float64, k), m.expectedDegree(c)
+		s.members[c], s.hazards[c], s.degrees[c] = make([]int32, 0, size), make([]hazard, k), m.expectedDegree(c)
 		for d := range k {
-			s.hazards[c][d] = -math.Log1p(-m.probabilities.At(c, d))
+			s.hazards[c][d] = hazardOf(m.probabilities.At(c, d))
 		}
 	}
 	for v, c := range labels {
@@ -132,29 +132,37 @@ func (s *sampler) capacity(from, to int) int {
 type edgeClock struct {
 	source exponential.Source
 	buffer [512]float64
-	waits  []float64 // the unused part of buffer
+	unused int // waits at the end of buffer
 }
 
-// choose appends each candidate to row with probability 1 − exp(−hazard).
-func (c *edgeClock) choose(row, candidates []int32, hazard float64) []int32 {
-	if math.IsInf(hazard, 1) {
+// hazard is −log(1−p), with its reciprocal.
+type hazard struct{ rate, mean float64 }
+
+func hazardOf(p float64) hazard {
+	rate := -math.Log1p(-p)
+	return hazard{rate, min(1/rate, math.MaxFloat64)}
+}
+
+// choose appends each candidate to row with the probability of the hazard.
+func (c *edgeClock) choose(row, candidates []int32, h hazard) []int32 {
+	if math.IsInf(h.rate, 1) {
 		return append(row, candidates...)
 	}
-	if hazard == 0 {
-		return row
-	}
-	perHazard := min(1/hazard, math.MaxFloat64)
-	for {
-		row = slices.Grow(row, len(c.waits))
-		found, passed := skipAlong(row[len(row):][:len(c.waits)], candidates, c.waits, perHazard)
-		row, candidates, c.waits = row[:len(row)+found], candidates[passed:], c.waits[found:]
-		if len(c.waits) > 0 {
-			c.waits[0] = max(0, c.waits[0]-float64(hazard*float64(len(candidates)))) // the conversion forbids a fused multiply-add
-			return row
+	for h.rate != 0 {
+		waits := c.buffer[len(c.buffer)-c.unused:]
+		row = slices.Grow(row, len(waits))
+		found, passed := skipAlong(row[len(row):][:len(waits)], candidates, waits, h.mean)
+		row, candidates = row[:len(row)+found], candidates[passed:]
+		if c.unused -= found; c.unused > 0 {
+			if waits[found] -= float64(h.rate * float64(len(candidates))); waits[found] < 0 { // the conversion forbids a fused multiply-add
+				waits[found] = 0
+			}
+			break
 		}
 		c.source.Fill(c.buffer[:])
-		c.waits = c.buffer[:]
+		c.unused = len(c.buffer)
 	}
+	return row
 }
 
 // skipAlong stores the candidates on which the waits run out, until a wait outlasts them all.

@@ -2,7 +2,9 @@ package parallel
 
 import (
 	"slices"
+	"sync/atomic"
 	"testing"
+	"time"
 )
 
 func TestRangesCoverEachIndexOnce(t *testing.T) {
@@ -26,4 +28,15 @@ func TestPanicReachesTheCaller(t *testing.T) {
 		}
 	}()
 	For(50, func(int) { panic("broken") })
+}
+
+func TestForWaitsForASlowTaskOnAnotherCore(t *testing.T) {
+	var ended atomic.Int32
+	For(4, func(i int) {
+		time.Sleep(time.Duration(i) * 5 * time.Millisecond)
+		ended.Add(1)
+	})
+	if ended.Load() != 4 {
+		t.Errorf("%d of 4 tasks had ended", ended.Load())
+	}
 }
