@@ -88,6 +88,9 @@ func (a *assembler) spare(t reflect.Type) int32 {
 	return a.spares[t]
 }
 
+// unused returns a register that nothing reads.
+func (a *assembler) unused() int32 { return a.spare(reflect.TypeFor[uintptr]()) }
+
 func (a *assembler) emit(i instruction) {
 	a.flushAll()
 	a.put(i)

@@ -15,7 +15,8 @@ import (
 // Its shape is what makes it quick, so measure any change. It is one switch, whose cases
 // all leave by its end: one jump more for each instruction doubles the cost. f and next
 // are found again after calling out, so that the compiler never saves them. What the
-// cases use is small enough to be inlined.
+// cases use is small enough to be inlined, which Go stops doing if the function grows by much.
+// And the jump through the table lies within 32 bytes of where the cases come back to.
 func (f *frame) execute() {
 	next, s := f.stack.entry, f.stack
 	for {

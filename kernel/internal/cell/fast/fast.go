@@ -7,7 +7,7 @@
 // registers too. An integer of any size fills a word, extended by its sign.
 //
 // The assembler (assembler.go, and a file for each kind of statement) makes the
-// instructions, resolve.go links and merges them, and execute.go runs them. A call
+// instructions, resolve.go links them and has them merged, and execute.go runs them. A call
 // of a function that needs no frame of package run stays within that loop: see stack.go.
 //
 // Only what loops spend their time on is an instruction. What is rarer is a step,

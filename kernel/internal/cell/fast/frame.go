@@ -70,9 +70,3 @@ func (f *frame) clear() {
 		*f.pointer(offset) = nil
 	}
 }
-
-// forget is clear for a call within the machine, unseen by the collector. That is safe since
-// it saw each pointer that was copied from here, and compiled code has returned those that it was given.
-func (f *frame) forget(references *group) {
-	*f.int(references[0]), *f.int(references[1]), *f.int(references[2]), *f.int(references[3]) = 0, 0, 0, 0
-}

@@ -157,7 +157,7 @@ const (
 	opPointerThenCall
 	opPointerThenCallValue
 
-	// opReturnWord is the last so that the cases span all of a byte. Then the switch needs no check, and stays within one line of the cache.
+	// With this the cases span all of a byte, so the switch needs no check.
 	opReturnWord opcode = 127
 )
 
@@ -204,3 +204,5 @@ var pairs = map[[2]opcode]opcode{
 func (op opcode) branches() bool { return opIfTrue <= op && op <= opIfStep }
 
 func (op opcode) returns() bool { return opReturn <= op && op <= opReturnTruth || op == opReturnWord }
+
+func (op opcode) copies() bool { return opCopyPointer <= op && op <= opCopyWords }

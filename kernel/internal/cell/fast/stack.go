@@ -142,17 +142,6 @@ func (s *stack) pop(f *frame) (*frame, *instruction) {
 	return f.caller, f.resume
 }
 
-// leave is opReturn within the machine.
-//
-//go:noinline
-func (f *frame) leave(pc *instruction) (*frame, *instruction) {
-	f.caller.pc.call().results.copy(f.caller, f, pc.b)
-	for _, at := range f.bucket.references {
-		*f.uint(at) = 0 // as forget does
-	}
-	return f.stack.pop(f)
-}
-
 // resume returns where to go on after calling out.
 func (s *stack) resume() (*frame, *instruction) { return s.top, s.top.pc.next }
 
