@@ -349,7 +349,7 @@ func (f *frame) execute() {
 		case opAppend:
 			slice := *f.slice(pc.b)
 			*f.int(pc.d) = int64(slice.Len)
-			if slice.Len += int(pc.c); slice.Len <= slice.Cap {
+			if slice.Len += int(pc.c); uint(slice.Len) <= uint(slice.Cap) {
 				*f.slice(pc.a) = slice
 			} else {
 				f, next = f.grow(pc)

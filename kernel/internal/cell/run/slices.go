@@ -127,12 +127,20 @@ func Append(in, out []reflect.Value) {
 	if more.Kind() == reflect.String {
 		more = more.Convert(in[0].Type())
 	}
+	checkRoom(in[0], more.Len())
 	out[0].Set(reflect.AppendSlice(in[0], more))
+}
+
+func checkRoom(slice reflect.Value, more int) {
+	if more > math.MaxInt-slice.Len() {
+		panic(faultf("growslice: len out of range"))
+	}
 }
 
 // AppendElements is the operation (slice, elements...).
 func AppendElements(in, out []reflect.Value) {
 	slice, length, elements := out[0], in[0].Len(), in[1:]
+	checkRoom(in[0], len(elements))
 	slice.Set(in[0])
 	slice.Grow(len(elements))
 	slice.SetLen(length + len(elements))
