@@ -10,7 +10,7 @@ import (
 
 func Example() {
 	defer debug.SetGCPercent(debug.SetGCPercent(100))
-	headroom.Reserve()
+	defer runtime.KeepAlive(headroom.Reserve())
 	runtime.GC()
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)

@@ -4,8 +4,6 @@
 // large as planted that takes a millisecond, and a fifth of the time of work that allocates.
 package headroom
 
-// unused counts as live, and takes no memory since it is never touched. Unlike a higher GOGC, it does nothing to a large heap.
-var unused []byte
-
-// Reserve makes room for 12 MB more, for the rest of the process.
-func Reserve() { unused = make([]byte, 12<<20) }
+// Reserve makes room for 12 MB more, for as long as its result is kept alive. That counts as live,
+// and takes no memory since it is never touched. Unlike a higher GOGC, it does little to a large heap.
+func Reserve() any { return make([]byte, 12<<20) }
