@@ -54,27 +54,6 @@ func TestACollinearColumnStandsInForAMissingValue(t *testing.T) {
 	}
 }
 
-func TestFitNamesAValueThatTookAGroup(t *testing.T) {
-	for want, spoil := range map[string]func(j int, x float64) float64{
-		"5 of them, have the value -9999 in column 1": func(j int, x float64) float64 {
-			if j%20 == 0 {
-				return -9999
-			}
-			return x
-		},
-		"the value 0 in column 1": func(_ int, x float64) float64 { return max(x, 0) },
-	} {
-		obs, _ := twoClearGroups(1)
-		if f := mustFit(t, obs, 2, quickly); f.Warnings != nil {
-			t.Errorf("got\n%v", f)
-		}
-		for j, x := range mat.Col(nil, 1, obs) {
-			obs.Set(j, 1, spoil(j, x))
-		}
-		expectSaid(t, mustFit(t, obs, 2), want)
-	}
-}
-
 func TestPredictNamesRowsFarFromEveryGroup(t *testing.T) {
 	const n = 96
 	batch := consecutiveBatches(n, 6)

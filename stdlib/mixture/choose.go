@@ -44,10 +44,10 @@ func ChooseK(ctx context.Context, obs mat.Matrix, most int, options ...FitOption
 		}
 		task.Add(1)
 	}
-	return newChoice(scores), nil
+	return newChoice(scores, fitter.Readings()), nil
 }
 
-func newChoice(scores []fitting.Score) *Choice {
+func newChoice(scores []fitting.Score, notes []string) *Choice {
 	c := &Choice{}
 	for _, s := range scores {
 		c.BIC = append(c.BIC, s.BIC)
@@ -57,6 +57,7 @@ func newChoice(scores []fitting.Score) *Choice {
 	c.table = report.Table{
 		Title:   fmt.Sprintf("BIC is lowest at k = %d", c.K),
 		Columns: []string{"k", "log-likelihood", "BIC", "above the lowest", "smallest group", "noise", "shape"},
+		Notes:   notes,
 	}
 	for i, s := range scores {
 		c.table.Add(i+1, fmt.Sprintf("%.1f", s.LogLikelihood), fmt.Sprintf("%.1f", s.BIC), fmt.Sprintf("%.1f", s.BIC-best.BIC), s.Smallest, s.Noise, s.Shape)

@@ -23,14 +23,16 @@ const (
 // option names. By default the noise is independent across rows.
 //
 // For independent rows and for batches, BIC chooses the [Shape] of C and between
-// Gaussian and Student tails, and NaN is a missing value.
+// Gaussian and Student tails. NaN is a missing value. A value that recurs in a column far
+// more than measurements would, such as −9999 or a limit of detection, is read as
+// missing or as censored, unless it marks a group. The Warnings say which.
 //
 // The result depends on the seed, but not on the number of cores or, unless the
 // shape is Spherical, on the columns' units. It is the best of several starts,
 // and is not proved optimal.
 //
 // Where the labels come in runs, patches or whole batches, dependent noise can
-// absorb the groups. Fit then returns the fit with independent noise, and says so.
+// absorb the groups. If it does, Fit returns the fit with independent noise, and says so.
 func Fit(ctx context.Context, obs mat.Matrix, k int, options ...FitOption) (*Fitted, error) {
 	fitter, err := newFitter(ctx, obs, k, options)
 	if err != nil {

@@ -224,3 +224,44 @@ func TestSmallAndLargeGroupsInManyColumns(t *testing.T) {
 		}
 	}
 }
+
+func TestHeavyTailsHideNoGroups(t *testing.T) {
+	const n, p, freedom = 150, 8, 5
+	for seed := range 8 * *moreDraws {
+		rng := experiment.Rand(seed)
+		truth, obs := partition.Balanced(n, 2, rng), noisetest.Normal(rng, n, p)
+		for j, a := range truth {
+			floats.Scale(math.Sqrt(freedom)/mat.Norm(noisetest.Normal(rng, 1, freedom), 2), obs.RawRowView(j))
+			obs.RawRowView(j)[0] += 5 * float64(a)
+		}
+		obs.Mul(mat.DenseCopyOf(obs), noisetest.Normal(rng, p, p))
+		if f := mustFit(t, obs, 2); partition.Errors(f.Labels, truth) > n/10 {
+			t.Errorf("seed %d: %d errors:\n%v", seed, partition.Errors(f.Labels, truth), f)
+		}
+	}
+}
+
+func TestTheModelForecastsItsMLEWhereEffectsHaveTheirOwnCovariance(t *testing.T) {
+	const trials = 300
+	rng, batch := experiment.Rand(1), consecutiveBatches(600, 3)
+	truth := partition.Balanced(len(batch), 2, rng)
+	draw := func(centers, within, between mat.Matrix) *mat.Dense {
+		obs, effects := mixture.New(centers, covariance.Independent(len(batch), within)).Sample(truth, rng), covariance.Independent(len(batch)/3, between).Sample(rng)
+		obs.Apply(func(j, i int, x float64) float64 { return x + effects.At(batch[j], i) }, obs)
+		return obs
+	}
+	obs := draw(mat.NewDense(2, 2, []float64{0, 0, 7.5, 0}), mat.NewDiagDense(2, []float64{1, 1}), mat.NewDiagDense(2, []float64{0.3, 400}))
+	f, recovered := mustFit(t, obs, 2, mixture.WithBatches(batch), mixture.WithShape(mixture.Shared), quickly), 0.0
+	for range trials {
+		estimate, err := f.Model.MLE(t.Context(), draw(f.Model.Centers(), f.Within(0), f.Between()))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if slices.Equal(estimate.Labels, truth) {
+			recovered += 1.0 / trials
+		}
+	}
+	if forecast := f.Model.Forecast(); math.Abs(forecast-recovered) > 0.1 {
+		t.Errorf("the forecast is %v, but %v of the trials recover the labels:\n%v", forecast, recovered, f)
+	}
+}

@@ -28,7 +28,8 @@ func WithAR1() FitOption { return withLayout(fitting.Layout{Family: fitting.AR1}
 // The effects have a covariance of their own, [Fitted.Between]. Where BIC allows, that is a
 // multiple of the covariance within a batch, as in [covariance.Batches], and the groups' shares
 // are equal. Where the evidence is strong, the batches are taken to hold every label equally
-// often, as if by [WithSizesPerBatch]. The parameter "rho" is the effects' share of the variance.
+// often, as if by [WithSizesPerBatch]. The parameter "rho" is the effects' share of the variance
+// in the directions that part the groups.
 func WithBatches(batch []int) FitOption {
 	return withLayout(fitting.Layout{Family: fitting.Batches, Batch: slices.Clone(batch)})
 }

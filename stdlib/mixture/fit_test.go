@@ -17,6 +17,7 @@ import (
 	"github.com/planted/planted/stdlib/covariance"
 	"github.com/planted/planted/stdlib/dataset"
 	"github.com/planted/planted/stdlib/experiment"
+	"github.com/planted/planted/stdlib/internal/noisetest"
 	"github.com/planted/planted/stdlib/mixture"
 	"github.com/planted/planted/stdlib/partition"
 )
@@ -166,6 +167,7 @@ func TestFitLikelihoodAndProbabilitiesAreThoseOfTheMixture(t *testing.T) {
 	obs, _ := shuffledSample(mixture.New(fitTriangle(3), covariance.Independent(200, fitPlane)), 1)
 	f := mustFit(t, obs, 3)
 	c := f.C()
+	estimated := mustPredict(t, f, obs).Probabilities
 	want, densities, pull := 0.0, make([]float64, 3), mat.NewDense(3, 2, nil)
 	for j := range 200 {
 		for a := range densities {
@@ -174,8 +176,8 @@ func TestFitLikelihoodAndProbabilitiesAreThoseOfTheMixture(t *testing.T) {
 		}
 		want += math.Log(floats.Sum(densities))
 		floats.Scale(1/floats.Sum(densities), densities)
-		if !floats.EqualApprox(densities, f.Probabilities.RawRowView(j), 1e-9) || floats.MaxIdx(densities) != f.Labels[j] {
-			t.Fatalf("row %d has label %d and probabilities %v, want %v", j, f.Labels[j], f.Probabilities.RawRowView(j), densities)
+		if !floats.EqualApprox(densities, estimated.RawRowView(j), 1e-9) || floats.MaxIdx(densities) != f.Labels[j] {
+			t.Fatalf("row %d has label %d and probabilities %v, want %v", j, f.Labels[j], estimated.RawRowView(j), densities)
 		}
 		for a, share := range densities {
 			floats.AddScaled(pull.RawRowView(a), share/(200*f.Weights[a]), obs.RawRowView(j))
@@ -208,36 +210,6 @@ func TestFitDependsOnNeitherUnitsNorCores(t *testing.T) {
 		if alone.LogLikelihood != f.LogLikelihood {
 			t.Errorf("one core gives %v, and %d give %v", alone.LogLikelihood, cores, f.LogLikelihood)
 		}
-	}
-}
-
-func TestFitGuardsAgainstOrderedLabels(t *testing.T) {
-	const n = 600
-	batch := consecutiveBatches(n, 30)
-	runs, alternating := make([]int, n), make([]int, n)
-	for j := range n {
-		runs[j], alternating[j] = j/60%2, j%2
-	}
-	for name, test := range map[string]struct {
-		noise  covariance.Covariance
-		truth  []int
-		option mixture.FitOption
-	}{
-		"runs":         {covariance.Independent(n, fitUnit), runs, mixture.WithAR1()},
-		"runs in AR":   {covariance.AR1(n, 0.8, fitUnit), runs, mixture.WithAR1()},
-		"alternating":  {covariance.Independent(n, fitUnit), alternating, mixture.WithAR1()},
-		"pure batches": {covariance.Batches(batch, 0.2, fitUnit), runs, mixture.WithBatches(batch)},
-		"patches":      {covariance.Independent(n, fitUnit), partition.Blocks(n/2, n/2), mixture.WithLattice(20, 30)},
-	} {
-		t.Run(name, func(t *testing.T) {
-			obs := mixture.New(plusMinus(1.3), test.noise).Sample(test.truth, experiment.Rand(1))
-			f := mustFit(t, obs, 2, test.option)
-			if plain := mustFit(t, obs, 2); !slices.Equal(f.Labels, plain.Labels) || len(f.Parameters) != 0 {
-				t.Errorf("got\n%v\nwant\n%v", f, plain)
-			}
-			expectSaid(t, f, "labels are ordered")
-			expectSaid(t, f, "independent noise")
-		})
 	}
 }
 
@@ -415,6 +387,7 @@ func TestChooseK(t *testing.T) {
 
 func TestFitErrors(t *testing.T) {
 	obs := mat.NewDense(6, 1, []float64{1, 2, 1, 2, 1, 2})
+	joint := noisetest.Must(covariance.Dense(t.Context(), covariance.AR1(2, 0.5, fitPlane).Matrix(), 2))
 	type options = []mixture.FitOption
 	for message, test := range map[string]struct {
 		obs     mat.Matrix
@@ -422,7 +395,7 @@ func TestFitErrors(t *testing.T) {
 		options options
 	}{
 		"obs is nil":              {nil, 2, nil},
-		"NaN at row 1":            {mat.NewDense(4, 1, []float64{1, math.NaN(), 2, 4}), 2, options{mixture.WithAR1()}},
+		"NaN at row 1":            {mat.NewDense(2, 2, []float64{1, 3, math.NaN(), 4}), 2, options{mixture.WithFixedCovariance(joint)}},
 		"+Inf at row 1":           {mat.NewDense(3, 1, []float64{1, math.Inf(1), 2}), 2, nil},
 		"only missing":            {mat.NewDense(2, 2, []float64{1, math.NaN(), 2, math.NaN()}), 2, nil},
 		"the shape is 9":          {obs, 2, options{mixture.WithShape(9)}},

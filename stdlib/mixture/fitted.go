@@ -20,13 +20,11 @@ import (
 // Doubt is the probability of its label below which a row is in doubt.
 const Doubt = 0.95
 
-const ifTheModelHolds = "The probabilities and expected errors hold if the model does. They take the estimates for the truth; " +
-	"on real data, expect more errors. Rows are positions in obs, counted from 0."
+const ifTheModelHolds = "The probabilities and expected errors hold if the model does; on real data, expect more errors. Rows are positions in obs, counted from 0."
 
 var errNotFitted = errors.New("mixture: the Fitted is empty, but must come from Fit or ReadFitted")
 
-// Fitted is the result of [Fit]. Its probabilities take the estimates for the
-// truth, so they are too sure of themselves where the rows are few or the model is wrong.
+// Fitted is the result of [Fit]. Its probabilities hold if the model does.
 type Fitted struct {
 	// Labels hold each row's likeliest label. They are numbered by first appearance,
 	// unless centres, sizes or some labels were given.
@@ -38,7 +36,7 @@ type Fitted struct {
 	// Weights are the groups' estimated shares, and Sizes their numbers of rows in Labels.
 	Weights []float64
 	Sizes   []int
-	// Probabilities is n×k. Each row's are summed over the labels of all other rows.
+	// Probabilities is n×k. Each row's are summed over the labels of all other rows, and allow for the error in the estimates.
 	Probabilities *mat.Dense
 
 	// Shape is that of the groups' covariances. DegreesOfFreedom is that of Student tails, and +Inf for Gaussian ones.
@@ -54,8 +52,8 @@ type Fitted struct {
 	Alternative *Fitted
 
 	// LogLikelihood is that of the mixture, summed over labelings. The sum is exact for
-	// independent rows and AR(1) noise, and for batches unless they are long or the shape,
-	// the tails or missing values prevent it. Otherwise it is estimated from draws.
+	// independent rows, complete rows in AR(1) noise, and batches that are short or have
+	// few columns. Otherwise it is estimated from draws.
 	LogLikelihood float64
 	// BIC is −2·LogLikelihood + log n times the number of parameters. Lower is better.
 	BIC float64

@@ -17,7 +17,6 @@ import (
 	"github.com/planted/planted/stdlib/internal/labeling"
 	"github.com/planted/planted/stdlib/internal/noisetest"
 	"github.com/planted/planted/stdlib/mixture"
-	"github.com/planted/planted/stdlib/partition"
 )
 
 var (
@@ -41,32 +40,6 @@ func noiseOfFamily(t *testing.T, family string, n int, c mat.Matrix, rng *rand.R
 		return sigma, mixture.WithSpatial(sites)
 	}
 	return covariance.Independent(n, c), quickly
-}
-
-func TestExpectedErrorsMatchThoseMadeOnRandomModels(t *testing.T) {
-	const n = 240
-	for family, draws := range map[string]uint64{"independent": 20, "AR(1)": 20, "batches": 8, "lattice": 8, "spatial": 4} {
-		t.Run(family, func(t *testing.T) {
-			made, expected := 0.0, 0.0
-			for seed := range draws * *moreDraws {
-				rng := experiment.Rand(seed)
-				k := 2 + rng.IntN(2)
-				sigma, option := noiseOfFamily(t, family, n, fitUnit, rng)
-				separation := 14 + 7*rng.Float64()
-				if family == "lattice" || family == "spatial" { // most rows cost twice the cheapest
-					separation /= 2
-				}
-				model := mixture.New(mat.NewDense(k, 1, []float64{0, 1, 2}[:k]), sigma).WithSeparation(separation)
-				truth, obs := model.Draw(rng)
-				f := mustFit(t, obs, k, option, quickly)
-				made, expected = made+float64(partition.Errors(f.Labels, truth)), expected+f.ExpectedErrors
-			}
-			t.Logf("%v errors made, %.1f expected", made, expected)
-			if made < 20 || max(made/expected, expected/made) > 1.5 {
-				t.Errorf("%v errors, but %.1f were expected", made, expected)
-			}
-		})
-	}
 }
 
 // sumOverLabelings returns the log-likelihood and the probabilities of some rows,
@@ -116,42 +89,51 @@ func TestLikelihoodOfAChainIsTheSumOverLabelings(t *testing.T) {
 	}
 	sigma := f.Model.Noise().Matrix()
 	want, probabilities := sumOverLabelings(f, obs, func(_ []int, u, v int) float64 { return sigma.At(u, v) }, byWeights(f))
-	if math.Abs(f.LogLikelihood-want) > 1e-8 || !floats.EqualApprox(f.Probabilities.RawMatrix().Data, probabilities, 1e-8) {
+	if math.Abs(f.LogLikelihood-want) > 1e-8 || !floats.EqualApprox(mustPredict(t, f, obs).Probabilities.RawMatrix().Data, probabilities, 1e-8) {
 		t.Errorf("want %v and %v:\n%v", want, probabilities, f)
 	}
 }
 
 func TestLikelihoodOfBatchesIsTheSumOverLabelings(t *testing.T) {
-	const batches, size, p = 30, 4, 2
-	batch, sizes := consecutiveBatches(batches*size, size), []int{2, 1, 2}
+	const batches, size = 20, 4
+	batch := consecutiveBatches(batches*size, size)
 	for name, test := range map[string]struct {
-		shape     mixture.Shape
-		missing   bool
-		perBatch  bool
-		tolerance float64
+		shape   mixture.Shape
+		columns int
+		missing bool
+		sizes   []int
 	}{
-		"shared": {tolerance: 1e-8}, "short batches": {perBatch: true, tolerance: 1e-8},
-		"missing values": {missing: true, tolerance: 0.1}, "full": {shape: mixture.Full, tolerance: 0.1},
+		"shared":           {columns: 2},
+		"short batches":    {columns: 2, sizes: []int{2, 1, 2}},
+		"missing values":   {columns: 2, missing: true},
+		"full":             {columns: 2, shape: mixture.Full},
+		"diagonal, wide":   {columns: 7, shape: mixture.Diagonal, missing: true},
+		"scaled, in block": {columns: 2, shape: mixture.Scaled, missing: true, sizes: []int{2, 1, 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			rng := experiment.Rand(1)
-			obs, _ := batchRows(fitTriangle(3), batch, rng)
+			rng, p := experiment.Rand(1), test.columns
+			plane, _ := batchRows(fitTriangle(3), batch, rng)
+			obs := noisetest.Normal(rng, len(batch), p)
+			obs.Copy(plane)
 			for j := 0; test.missing && j < len(batch); j += 3 {
 				obs.Set(j, j%p, math.NaN())
 			}
-			options := []mixture.FitOption{mixture.WithBatches(batch), mixture.WithShape(test.shape), quickly}
-			if test.perBatch {
-				options = append(options, mixture.WithSizesPerBatch(sizes...))
+			layout := []mixture.FitOption{mixture.WithBatches(batch)}
+			if test.sizes != nil {
+				layout = append(layout, mixture.WithSizesPerBatch(test.sizes...))
 			}
-			f := mustFit(t, obs, 3, options...)
+			f := mustFit(t, obs, 3, append(layout, mixture.WithShape(test.shape), quickly)...)
+			if f.SetAside != "" {
+				f = f.Alternative
+			}
 			chance, between, within := byWeights(f), f.Between(), []*mat.SymDense{f.Within(0), f.Within(1), f.Within(2)}
-			if test.perBatch { // four of five cards, in any of 120 orders
+			if test.sizes != nil { // each row draws one of the cards that are left
 				chance = func(labels []int) float64 {
-					left, ways := slices.Clone(sizes), 1.0
-					for _, a := range labels {
-						ways, left[a] = ways*float64(max(left[a], 0)), left[a]-1
+					left, product := slices.Clone(test.sizes), 1.0
+					for j, a := range labels {
+						product, left[a] = product*float64(max(left[a], 0))/float64(test.sizes[0]+test.sizes[1]+test.sizes[2]-j), left[a]-1
 					}
-					return ways / 120
+					return product
 				}
 			}
 			want, probabilities := 0.0, []float64{}
@@ -164,9 +146,9 @@ func TestLikelihoodOfBatchesIsTheSumOverLabelings(t *testing.T) {
 				}, chance)
 				want, probabilities = want+own, append(probabilities, rows...)
 			}
-			off := floats.Distance(f.Probabilities.RawMatrix().Data, probabilities, 2) / math.Sqrt(float64(len(probabilities)))
-			if math.Abs(f.LogLikelihood-want) > 20*test.tolerance || off > test.tolerance/2 {
-				t.Errorf("the probabilities are off by %v, and the log-likelihood should be %v:\n%v", off, want, f)
+			off := floats.Distance(mustPredict(t, f, obs, layout...).Probabilities.RawMatrix().Data, probabilities, math.Inf(1))
+			if math.Abs(f.LogLikelihood-want) > 1e-7 || off > 1e-7 {
+				t.Errorf("the probabilities are off by %v, and the log-likelihood should be %v, not %v:\n%v", off, want, f.LogLikelihood, f)
 			}
 		})
 	}
@@ -195,22 +177,6 @@ func TestPureNoiseHasNoGroups(t *testing.T) {
 	f := mustFit(t, covariance.AR1(n, 0.9, fitUnit).Sample(experiment.Rand(1)), 2, mixture.WithAR1())
 	if !f.NoGroups || !strings.HasPrefix(f.String(), "No better than one group") || !strings.Contains(f.Warnings[0], "one group") {
 		t.Errorf("got\n%v", f)
-	}
-}
-
-func TestRoundingPassesNeitherForGroupsNorForCertainty(t *testing.T) {
-	for seed := range uint64(6) {
-		rng := experiment.Rand(seed)
-		obs := noisetest.Fill(400, 1+int(seed%2), func(int, int) float64 { return math.Round(rng.NormFloat64()*[]float64{0.5, 1, 2}[seed%3]+0.3) / 10 })
-		if choice, err := mixture.ChooseK(t.Context(), obs, 3, quickly); err != nil || choice.K != 1 {
-			t.Errorf("seed %d: %v\n%v", seed, err, choice)
-		}
-	}
-	obs, truth := shuffledSample(mixture.New(plusMinus(0.8), covariance.Independent(2000, mat.NewSymDense(1, []float64{0.25}))), 1)
-	obs.Apply(func(_, _ int, x float64) float64 { return math.Round(x) }, obs)
-	f := mustFit(t, obs, 2, quickly)
-	if made := float64(partition.Errors(f.Labels, truth)); max(made/f.ExpectedErrors, f.ExpectedErrors/made) > 1.5 {
-		t.Errorf("%v errors:\n%v", made, f)
 	}
 }
 

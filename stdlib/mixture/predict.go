@@ -22,6 +22,7 @@ type Prediction struct {
 }
 
 // Predict labels new rows, which have the columns of the fitted ones, and leaves the fit as it is.
+// It reads codes and limits as the fit did, and takes the estimates for the truth.
 //
 // The new rows' noise has the fitted parameters, and is independent of the old rows'.
 // Say where they lie with the option of the fit's family: [WithBatches], [WithLattice],

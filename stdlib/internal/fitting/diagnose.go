@@ -55,12 +55,9 @@ func (f *Fitter) diagnose(r *Result, c candidate) error {
 		"A column that follows from the labels, or a gross outlier, can decide the labels alone.")
 	coarse := f.coarseColumns(c)
 	r.warnIf(coarse != nil, "Rounded so coarsely that a group has little or no spread beyond that: column %s. Its rows may belong to the groups at the next values.", listed(coarse))
-	if pile, found := f.findPile(c, r.Labels, coarse); found {
-		r.warn("Most rows of one group, %d of them, have the value %v in column %d. If that is a code for a missing value, read it as missing; "+
-			"if it is a limit of detection, the column may have decided the labels alone, so fit without it too.", pile.rows, pile.value, pile.column)
-	}
+	r.Warnings = append(r.Warnings, f.Readings()...)
 	r.warnIf(f.within == nil && f.n < rowsPerDimension*(columns+f.k),
-		"%d rows are few for %d columns and %d groups: the probabilities are too sure, and so few rows can be split cleanly even if they hold no groups.", f.n, columns, f.k)
+		"%d rows are few for %d columns and %d groups: so few can be split cleanly even if they hold no groups.", f.n, columns, f.k)
 	r.warnIf(!c.Converged, "The estimates were still moving when the search stopped, as they do where groups overlap heavily.")
 	r.warnIf(!r.NoGroups && c.Overlapping(sharpening), "Some groups overlap so much that they may be one; ChooseK compares numbers of groups.")
 	r.warnIf(len(c.data.Batches) == 1 && f.sigma == nil, "ρ rests on one draw of the common factor, so it is only a rough guide.")
@@ -68,6 +65,23 @@ func (f *Fitter) diagnose(r *Result, c candidate) error {
 		return nil
 	}
 	return f.diagnoseResiduals(r, c)
+}
+
+// Readings says how the piles are read.
+func (f *Fitter) Readings() (notes []string) {
+	const shown = 4
+	var more []int
+	for at, p := range f.piles {
+		if at < shown {
+			notes = append(notes, p.String())
+		} else {
+			more = append(more, p.Column)
+		}
+	}
+	if more != nil {
+		notes = append(notes, fmt.Sprintf("Such codes or limits are also in column %s.", listed(slices.Compact(more))))
+	}
+	return notes
 }
 
 // flat reports whether the floor is all the variance that some direction has.
@@ -107,10 +121,10 @@ func (f *Fitter) diagnoseResiduals(r *Result, c candidate) error {
 	r.warnIf(math.Abs(r.ResidualCorrelation) > max(0.1, (3.5+math.Log(float64(c.data.R))/2)/math.Sqrt(float64(len(pairs)))),
 		"The residuals of neighbouring rows are correlated (%.2f) beyond what the model says.", r.ResidualCorrelation)
 
-	outliers := c.outliers(squares)
+	outliers := slices.Sorted(slices.Values(append(c.outliers(squares), c.spikes...)))
 	r.warnIf(outliers != nil, farFromEveryGroup, listed(outliers))
 	mean, columns := floats.Sum(squares)/float64(f.n), float64(c.data.R)
-	if c.Student || !f.complete || mean < varianceFloor {
+	if c.Student || !f.complete || f.given.Gauges != nil || mean < varianceFloor {
 		return nil
 	}
 	kurtosis := floats.Dot(squares, squares) / float64(f.n) / (mean * mean) * columns / (columns + 2) // Mardia's, over a Gaussian's

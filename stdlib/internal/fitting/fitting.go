@@ -29,13 +29,22 @@ func New(ctx context.Context, request Request, k int) (*Fitter, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Fitter{problem: p}
+	if p.joint() {
+		return p.fitter(ctx, nil)
+	}
+	return p.fitter(ctx, findPiles(p.obs))
+}
+
+// fitter reads the given piles as they say, and all else as measurements.
+func (p problem) fitter(ctx context.Context, piles []Pile) (f *Fitter, err error) {
+	p.heed(piles)
+	f = &Fitter{problem: &p}
 	if f.frame, err = p.newFrame(ctx); err != nil {
 		return nil, err
 	}
 	f.given = p.given(f.frame)
-	if distinct := countDistinct(f.given.X, k); p.centers == nil && distinct < k {
-		return nil, fmt.Errorf("k is %d, but obs has only %d distinct rows", k, distinct)
+	if distinct := countDistinct(f.given.X, p.k); p.centers == nil && distinct < p.k {
+		return nil, fmt.Errorf("k is %d, but obs has only %d distinct rows", p.k, distinct)
 	}
 	return f, nil
 }
@@ -47,17 +56,24 @@ func (f *Fitter) Fit(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	marks, err := f.marks(ctx, contest)
+	if err != nil {
+		return nil, err
+	}
+	if marks != nil {
+		return f.fitMarked(ctx, marks)
+	}
 	one, err := f.compete(progress.Mute(ctx), data.Ungrouped())
 	if err != nil {
 		return nil, err
 	}
 	ungrouped := one.lowest.evidence() + f.labelsBIC()
-	result, err := f.result(contest.winner, contest.lowest.evidence() >= ungrouped)
+	result, err := f.result(ctx, contest.winner, contest.lowest.evidence() >= ungrouped)
 	if err != nil {
 		return nil, err
 	}
 	if result.SetAside = contest.setAside; contest.loser != nil {
-		result.Alternative, err = f.result(*contest.loser, contest.loser.evidence() >= ungrouped)
+		result.Alternative, err = f.result(ctx, *contest.loser, contest.loser.evidence() >= ungrouped)
 	}
 	return result, err
 }
@@ -130,6 +146,9 @@ func (f *Fitter) plan(data *em.Data) em.Plan {
 			repeats := r == 1 && (s == em.Diagonal || s == em.Full) || k == 1 && (s == em.Scaled || s == em.Full)
 			return repeats || s == em.Full && f.n < 2*k*r
 		})
+	}
+	if plan.Gaussian && len(f.frame.coarse) == len(f.frame.columns) { // tails are judged by the exact values
+		plan.Student = false
 	}
 	if k == 1 {
 		plan.Starts = 1

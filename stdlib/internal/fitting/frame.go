@@ -21,6 +21,8 @@ const (
 	collinearSpread = 1e-6
 	// varianceFloor is the share of that, as a variance, that every group is given.
 	varianceFloor = 1e-9
+	// mostCoarse is the most columns whose values are taken as intervals. Among more, each one's rounding matters less, and costs more.
+	mostCoarse = 4
 )
 
 // frame is the columns that a fit uses, and how the others follow from them.
@@ -29,6 +31,7 @@ type frame struct {
 	origin   []float64 // for each column of obs
 	rounding []float64 // for each of columns, as is floor
 	floor    []float64
+	coarse   []int // the columns of obs whose values stand for intervals
 	// expand takes a row of columns to one of obs, both less the origin. It is nil unless some are collinear.
 	expand              *mat.Dense
 	constant, collinear []int
@@ -68,6 +71,12 @@ func (p *problem) newFrame(ctx context.Context) (*frame, error) {
 			variance = p.within.At(i, i)
 		}
 		f.rounding, f.floor = append(f.rounding, profiles[i].step*profiles[i].step/12), append(f.floor, varianceFloor*variance)
+		if profiles[i].coarse(p.k) && p.family == nil && p.batches == nil {
+			f.coarse = append(f.coarse, i)
+		}
+	}
+	if len(f.coarse) > mostCoarse {
+		f.coarse = nil
 	}
 	return f, nil
 }
@@ -194,6 +203,7 @@ func (f *frame) widenCovariance(c spread.Matrix) spread.Matrix {
 // given returns the problem in a frame.
 func (p *problem) given(f *frame) em.Given {
 	given := em.Given{X: f.enter(p.obs), K: p.k, Rounding: f.rounding, Floor: f.floor, Batches: p.batches, Labels: p.Labels, Rho: p.rho, Sizes: p.Sizes}
+	given.Gauges = p.gauges(f, given.X)
 	// Among so many columns, a slight difference in variance would outweigh the centres, and sort the rows by their noise.
 	given.OneVariance = len(f.columns) > p.n/p.k
 	if p.PerBatch != nil {
@@ -209,6 +219,30 @@ func (p *problem) given(f *frame) em.Given {
 		given.Freedom = p.freedom
 	}
 	return given
+}
+
+// gauges returns those of the columns, or nil if all values are exact. It moves the values of x that are beyond a limit to it.
+func (p *problem) gauges(f *frame, x *mat.Dense) []em.Gauge {
+	exact := em.Gauge{Low: math.Inf(-1), High: math.Inf(1)}
+	gauges := slices.Repeat([]em.Gauge{exact}, len(f.columns))
+	for _, pile := range p.piles {
+		switch at, used := slices.BinarySearch(f.columns, pile.Column); {
+		case used && pile.Means == floor:
+			gauges[at].Low = pile.Limit - f.origin[pile.Column]
+		case used && pile.Means == ceiling:
+			gauges[at].High = pile.Limit - f.origin[pile.Column]
+		}
+	}
+	for at, i := range f.columns {
+		if slices.Contains(f.coarse, i) {
+			gauges[at].Step = math.Sqrt(12 * f.rounding[at])
+		}
+	}
+	if !slices.ContainsFunc(gauges, func(g em.Gauge) bool { return g != exact }) {
+		return nil
+	}
+	x.Apply(func(_, at int, value float64) float64 { return min(max(value, gauges[at].Low), gauges[at].High) }, x)
+	return gauges
 }
 
 // countDistinct counts different rows, up to enough.

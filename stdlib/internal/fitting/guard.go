@@ -6,12 +6,12 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/planted/planted/stdlib/internal/fitting/em"
 	"github.com/planted/planted/stdlib/internal/fitting/smooth"
 	"github.com/planted/planted/stdlib/internal/labeling"
-	"github.com/planted/planted/stdlib/partition"
 )
 
 // candidate is a fit with one kind of noise.
@@ -19,10 +19,10 @@ type candidate struct {
 	*em.Fit
 	data   *em.Data
 	smooth *smooth.Fit // nil unless that package made the fit
+	spikes []int       // the outliers that it was made without
 }
 
 func (c candidate) sizes() []int { return labeling.Space{K: c.data.K}.Counts(c.Labels()) }
-func (c candidate) lonely() bool { return slices.Contains(c.sizes(), 1) }
 
 // contest is the outcome of fitting some groups with and without the family of noise.
 type contest struct {
@@ -42,12 +42,7 @@ func (c candidate) evidence() float64 {
 	return c.BIC + float64(c.data.K-1)*math.Log(float64(c.data.N))
 }
 
-// compete fits both kinds of noise, and chooses by BIC, unless that is misled by an outlier or by order.
-//
-// Where labels come in runs, patches or whole batches, dependent noise can imitate them.
-// So the family is also fitted with labels that follow their neighbours. If that ordered
-// fit is the better, and the rows show groups by themselves, the independent fit wins:
-// its borders do not rest on jumps, which real noise makes too.
+// compete fits both kinds of noise, and chooses by BIC, unless the family has absorbed the groups.
 func (f *Fitter) compete(ctx context.Context, data *em.Data) (contest, error) {
 	if data.Batches != nil && (data.PerBatch || f.sigma != nil) {
 		return alone(f.search(ctx, data, math.Inf(1)))
@@ -58,17 +53,19 @@ func (f *Fitter) compete(ctx context.Context, data *em.Data) (contest, error) {
 		c.setAside = f.unidentified
 		return c, err
 	}
-	dependent, ordered, mixed, err := f.fitDependent(ctx, data, independent)
+	var dependent candidate
+	if f.family != nil {
+		dependent, err = f.fitSmooth(ctx, independent)
+	} else {
+		dependent, err = f.fitBatches(ctx, data)
+	}
 	if err != nil || f.sigma != nil {
 		return alone(dependent, err)
 	}
 	tried := fmt.Sprintf("the %s fit (%s = %.4g)", f.Layout.Family, f.Layout.ParameterNames()[0], Theta(&dependent.Parameters)[0])
-	if ordered != nil && ordered.BIC < independent.BIC && f.standsAlone(ctx, independent, ordered.Labels(), mixed) {
+	if ordered, err := f.absorbed(ctx, data, independent, dependent); err != nil || ordered != nil && ordered.BIC < independent.BIC {
 		return contest{independent, &dependent, "This is the fit with independent noise. The labels are ordered, so that neighbours tend to share them, " +
-			"and dependent noise can imitate such labels. Alternative holds " + tried + ".", candidate{Fit: ordered, data: data}}, ctx.Err()
-	}
-	if dependent.smooth != nil && dependent.lonely() && !independent.lonely() {
-		return contest{independent, &dependent, "This is the fit with independent noise: " + tried + " has Gaussian tails, and gives an outlier a group to itself.", independent}, nil
+			"and dependent noise can imitate such labels. Alternative holds " + tried + ".", candidate{Fit: ordered, data: data}}, err
 	}
 	if independent.BIC-f.sharesCredit(independent, dependent) <= dependent.BIC {
 		return contest{independent, &dependent, "This is the fit with independent noise: " + tried + " has no lower BIC.", independent}, nil
@@ -76,20 +73,50 @@ func (f *Fitter) compete(ctx context.Context, data *em.Data) (contest, error) {
 	return contest{dependent, &independent, "", dependent}, nil
 }
 
-// standsAlone reports whether the independent fit has much the same groups as the ordered
-// one, or clear groups of its own. It does not if mixed labels come closer to the ordered
-// ones: the borders are then sharp enough to be found without being expected.
-func (f *Fitter) standsAlone(ctx context.Context, independent candidate, ordered, mixed []int) bool {
-	const (
-		muchTheSame = 0.6 // an overlap: four rows in five, for two groups
-		clearGain   = 0.2 // in BIC for each row: two equal groups 3½ deviations apart
-	)
-	overlap := partition.Overlap(independent.Labels(), ordered)
-	if partition.Overlap(mixed, ordered) >= max(overlap, muchTheSame) {
-		return false
+// absorbed returns the family's fit with ordered labels if that cannot tell the groups from its noise, and else nil.
+//
+// Where labels come in runs or patches, a family sees the groups only in the jumps at their borders, and
+// real noise jumps too. So its groups must gain more over one group than heavy tails
+// would gain on the noise that they leave. Groups of whole batches have no borders to be seen.
+func (f *Fitter) absorbed(ctx context.Context, data *em.Data, independent, dependent candidate) (*em.Fit, error) {
+	if data.Batches != nil && data.K > 1 {
+		if whole, err := data.WholeBatches(ctx, independent.Fit); err == nil && whole.BIC < dependent.BIC {
+			return whole, nil
+		}
 	}
-	one, err := f.search(ctx, independent.data.Ungrouped(), math.Inf(1))
-	return overlap > muchTheSame || err == nil && one.BIC-independent.BIC > clearGain*float64(f.n)
+	if dependent.Order == nil {
+		return nil, ctx.Err()
+	}
+	plain, err := f.search(ctx, data.Ungrouped(), math.Inf(1))
+	if err != nil {
+		return nil, err
+	}
+	drifting, err := f.fitSmooth(ctx, plain)
+	if err != nil {
+		return nil, err
+	}
+	jumps, err := tailsGain(ctx, dependent.smooth.Surprises)
+	if err != nil || jumps <= max(0, drifting.BIC-dependent.BIC) {
+		return nil, err
+	}
+	return dependent.Fit, nil
+}
+
+// tailsGain returns by how much Student's tails lower the BIC of standardised noise, if they do.
+func tailsGain(ctx context.Context, noise *mat.Dense) (float64, error) {
+	r := noise.RawMatrix().Cols
+	data := em.New(em.Given{X: noise, K: 1, Rounding: make([]float64, r), Floor: slices.Repeat([]float64{varianceFloor}, r)})
+	plan := em.Plan{Shapes: []em.Shape{em.Shared}, Gaussian: true, Starts: 1}
+	gaussian, err := data.Search(ctx, plan, math.Inf(1))
+	if err != nil {
+		return 0, err
+	}
+	plan.Student = true
+	either, err := data.Search(ctx, plan, math.Inf(1))
+	if err != nil {
+		return 0, err
+	}
+	return gaussian.BIC - either.BIC, nil
 }
 
 // sharesCredit returns about what the independent fit's BIC would gain by equal shares, if the dependent fit has had that gain.
@@ -106,27 +133,6 @@ func alone(c candidate, err error) (contest, error) { return contest{winner: c, 
 func (f *Fitter) search(ctx context.Context, data *em.Data, toBeat float64) (candidate, error) {
 	fit, err := data.Search(ctx, f.plan(data), toBeat)
 	return candidate{Fit: fit, data: data}, err
-}
-
-// fitDependent fits the family. If ordered labels have a lower BIC, it also returns that fit, and the mixed labels that it beat.
-func (f *Fitter) fitDependent(ctx context.Context, data *em.Data, independent candidate) (dependent candidate, ordered *em.Fit, mixed []int, err error) {
-	if f.family != nil {
-		fit, mixed, err := smooth.Fitter{Data: data, Family: f.family, Starts: f.starts, Seed: f.Seed}.Search(ctx, independent.Labels())
-		if err != nil {
-			return candidate{}, nil, nil, err
-		}
-		if fit.Order != nil {
-			ordered = fit.Fit
-		}
-		return candidate{Fit: fit.Fit, data: data, smooth: fit}, ordered, mixed, nil
-	}
-	if dependent, err = f.fitBatches(ctx, data); err != nil || data.K == 1 {
-		return dependent, nil, nil, err
-	}
-	if whole, err := data.WholeBatches(ctx, independent.Fit); err == nil && whole.BIC < dependent.BIC {
-		ordered = whole
-	}
-	return dependent, ordered, dependent.Labels(), ctx.Err()
 }
 
 // fitBatches also tries the batches as blocks that hold every label equally often, if their lengths allow it.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/planted/planted/stdlib/covariance"
@@ -42,13 +43,26 @@ func (l Layout) ParameterNames() []string {
 }
 
 // Theta returns a family's parameters. For batches that is the effects' share of the
-// variance; if the share differs between directions, the one that has their mean odds.
+// variance in the directions that part the centres, which are all that the MLE of one share looks at.
 func Theta(p *em.Parameters) []float64 {
 	if p.Between.Order == 0 {
 		return p.Theta
 	}
 	within, _ := p.Pooled().Factor()
-	odds := within.Inverse.Trace(p.Between) / float64(p.Between.Order)
+	effects, own, gap := 0.0, 0.0, make([]float64, p.Between.Order)
+	for a := range p.Weights {
+		for b := range a {
+			floats.SubTo(gap, p.Centers.RawRowView(a), p.Centers.RawRowView(b))
+			if length := within.Inverse.Quadratic(gap); length > 0 { // the closest pairs decide the errors
+				effects += p.Between.Quadratic(within.Inverse.AddProduct(nil, gap)) / length / length
+				own += 1 / length
+			}
+		}
+	}
+	if own == 0 {
+		effects, own = within.Inverse.Trace(p.Between), float64(p.Between.Order)
+	}
+	odds := effects / own
 	return []float64{min(odds/(1+odds), 1-1e-9)}
 }
 

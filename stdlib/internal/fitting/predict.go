@@ -27,7 +27,8 @@ func (r *Result) Predict(ctx context.Context, request Request) (*Prediction, err
 	if err != nil {
 		return nil, err
 	}
-	f := &frame{columns: r.Columns, origin: r.Centers.RawRowView(0), rounding: r.Rounding}
+	p.heed(r.Piles)
+	f := &frame{columns: r.Columns, origin: r.Centers.RawRowView(0), rounding: r.Rounding, coarse: r.Coarse}
 	if !p.complete {
 		f.relateBy(r.Pooled())
 	}
@@ -41,7 +42,7 @@ func (r *Result) Predict(ctx context.Context, request Request) (*Prediction, err
 	c := candidate{data: em.New(p.given(f))}
 	if p.family == nil {
 		c.Fit, err = c.data.Assess(ctx, &em.Fit{Parameters: parameters}, p.Seed)
-	} else if c.smooth, err = (smooth.Fitter{Data: c.data, Family: p.family, Seed: p.Seed}).Assess(ctx, parameters, nil); err == nil {
+	} else if c.smooth, err = (smooth.Fitter{Data: c.data, Family: p.family, Seed: p.Seed}).Assess(ctx, parameters); err == nil {
 		c.Fit = c.smooth.Fit
 	}
 	if errors.Is(err, em.ErrBreakdown) {

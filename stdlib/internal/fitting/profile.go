@@ -24,6 +24,14 @@ type profile struct {
 	low, high      float64 // beyond these, a value is a gross outlier
 	mean, variance float64 // with such values pulled in; the variance is 0 if the column is constant
 	step           float64 // to which the values seem rounded, or 0
+	steps          int     // between the different values
+	wild           bool    // there are gross outliers
+}
+
+// coarse reports whether one of k groups may well be narrower than a step. It is not so if the column
+// could be the groups' names, or has outliers, since intervals would hide how far out those are.
+func (p profile) coarse(k int) bool {
+	return p.step > 0.4*math.Sqrt(p.variance) && p.steps >= k && !p.wild
 }
 
 // profileOf overwrites the column.
@@ -38,11 +46,12 @@ func profileOf(column []float64) (profile, error) {
 	case width > extremeSpread || width < 1/extremeSpread:
 		return profile{}, fmt.Errorf("runs from %g to %g, so its variance is beyond floating point; rescale it", low, high)
 	}
-	p := profile{step: roundingStep(column)}
+	var p profile
+	p.step, p.steps = roundingStep(column)
 	p.low, p.high = seeds.Fences(column)
 	for j, x := range column {
 		if x < p.low || x > p.high {
-			column[j] = min(max(x, p.low), p.high)
+			column[j], p.wild = min(max(x, p.low), p.high), true
 		}
 	}
 	p.mean, p.variance = stat.PopMeanVariance(column, nil)
@@ -51,7 +60,8 @@ func profileOf(column []float64) (profile, error) {
 
 // roundingStep returns a typical gap between neighbouring values if many values
 // are repeated, and else 0. Gaps widen in the tails, so it takes the lower quartile.
-func roundingStep(column []float64) float64 {
+// It also returns the number of gaps.
+func roundingStep(column []float64) (step float64, steps int) {
 	const mostRows = 2000
 	sample := make([]float64, min(len(column), mostRows))
 	for j := range sample {
@@ -66,8 +76,8 @@ func roundingStep(column []float64) float64 {
 		}
 	}
 	if len(gaps) == 0 || 2*len(gaps) >= len(sample) {
-		return 0
+		return 0, len(gaps)
 	}
 	slices.Sort(gaps)
-	return gaps[len(gaps)/4]
+	return gaps[len(gaps)/4], len(gaps)
 }

@@ -38,6 +38,8 @@ type record struct {
 	Noise       layoutRecord `json:"noise"`
 	Columns     []int        `json:"columnsUsed"`
 	Rounding    []float64    `json:"roundingVariance"`
+	Coarse      []int        `json:"columnsOfIntervals,omitempty"`
+	Piles       []Pile       `json:"piles,omitempty"`
 	Sizes       []int        `json:"fixedSizes,omitempty"`
 	PerBatch    []int        `json:"sizesPerBatch,omitempty"`
 	Balanced    int          `json:"balanced,omitempty"`
@@ -106,7 +108,7 @@ func (r *Result) record() (s *record, err error) {
 	s = &record{
 		Shape: r.Shape.String(), Freedom: r.Freedom, EqualShares: r.EqualShares, Tied: r.Tied, Weights: r.Weights, Centers: rowsOf(r.Centers),
 		Noise:   layoutRecord{Family: l.Family, Theta: r.Theta, Batch: l.Batch, Rows: l.Rows, Cols: l.Cols},
-		Columns: r.Columns, Rounding: r.Rounding, Sizes: r.Sizes, PerBatch: r.PerBatch, Balanced: r.Balanced, Order: r.Order,
+		Columns: r.Columns, Rounding: r.Rounding, Coarse: r.Coarse, Piles: r.Piles, Sizes: r.Sizes, PerBatch: r.PerBatch, Balanced: r.Balanced, Order: r.Order,
 		LogLikelihood: r.LogLikelihood, BIC: r.BIC, ResidualCorrelation: r.ResidualCorrelation, NoGroups: r.NoGroups,
 		Asked: r.Asked, SetAside: r.SetAside, Warnings: r.Warnings, Disputed: r.Disputed,
 		Labels: r.Labels, Probabilities: rowsOf(r.Probabilities), Corrected: rowsOf(r.Corrected),
@@ -214,7 +216,7 @@ func (s *record) result(ctx context.Context) (*Result, error) {
 	centers := d.matrix("centers", s.Centers, k, p)
 	r := &Result{
 		Layout: Layout{Family: l.Family, Batch: l.Batch, Rows: l.Rows, Cols: l.Cols},
-		Asked:  s.Asked, SetAside: s.SetAside, Columns: s.Columns, Rounding: s.Rounding, Sizes: s.Sizes, PerBatch: s.PerBatch, Balanced: s.Balanced,
+		Asked:  s.Asked, SetAside: s.SetAside, Columns: s.Columns, Rounding: s.Rounding, Coarse: s.Coarse, Piles: s.Piles, Sizes: s.Sizes, PerBatch: s.PerBatch, Balanced: s.Balanced,
 		Labels: s.Labels, Probabilities: d.matrix("probabilities", s.Probabilities, n, k), Corrected: d.matrix("corrected", s.Corrected, n, p), Disputed: s.Disputed,
 		LogLikelihood: s.LogLikelihood, BIC: s.BIC, ResidualCorrelation: s.ResidualCorrelation, NoGroups: s.NoGroups, Warnings: s.Warnings,
 	}
@@ -239,6 +241,9 @@ func (s *record) result(ctx context.Context) (*Result, error) {
 	}
 	d.require(s.Freedom == 0 || s.Freedom >= 1, "degreesOfFreedom")
 	d.require(allBelow(s.Labels, k), "labels")
+	for _, pile := range s.Piles {
+		d.require(allBelow([]int{pile.Column}, p) && slices.Contains([]string{code, floor, ceiling}, pile.Means), "piles")
+	}
 	d.require(allBelow(s.Disputed, n), "disputed")
 	d.require(len(s.Columns) > 0 && allBelow(s.Columns, p) && slices.IsSorted(s.Columns) && len(slices.Compact(slices.Clone(s.Columns))) == len(s.Columns), "columnsUsed")
 	d.require(len(s.Rounding) == len(s.Columns) && !slices.ContainsFunc(s.Rounding, math.Signbit), "roundingVariance")

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/planted/planted/stdlib/internal/fitting/em"
@@ -41,7 +42,9 @@ type Request struct {
 // problem is a request whose shapes agree, and whose numbers are allowed.
 type problem struct {
 	Request
-	obs      *mat.Dense
+	recorded *mat.Dense
+	obs      *mat.Dense // that, with NaN for the codes among the piles
+	piles    []Pile
 	n, p, k  int
 	complete bool
 	starts   int
@@ -94,6 +97,7 @@ func (r Request) read(k int) (p *problem, err error) {
 		return nil, fmt.Errorf("obs has %d columns, but a model has at most %d; use fewer, such as principal components", p.p, noise.MaxDenseOrder)
 	}
 	p.obs = mat.DenseCopyOf(r.Obs)
+	p.recorded = p.obs
 	for at, x := range p.obs.RawMatrix().Data {
 		if math.IsInf(x, 0) {
 			return nil, fmt.Errorf("obs has %v at row %d, column %d, but every entry must be finite, or NaN if it is missing", x, at/p.p, at%p.p)
@@ -108,6 +112,15 @@ func (r Request) read(k int) (p *problem, err error) {
 	}
 	return p, nil
 }
+
+// heed sets how the piles are read.
+func (p *problem) heed(piles []Pile) {
+	p.piles, p.obs = piles, withoutCodes(p.recorded, piles)
+	p.complete = !floats.HasNaN(p.obs.RawMatrix().Data)
+}
+
+// joint reports whether the noise is no Kronecker product, so that every value must be exact.
+func (p *problem) joint() bool { return p.sigma != nil && p.sigma.Within == nil }
 
 // readShaped copies a finite matrix that must have the given numbers of rows and columns. −1 allows any columns.
 func readShaped(name string, m mat.Matrix, rows, cols int) (*mat.Dense, error) {
@@ -188,11 +201,11 @@ func (p *problem) checkLayout() error {
 }
 
 func (p *problem) checkComplete() error {
-	if p.family == nil || p.complete {
+	if !p.joint() || p.complete {
 		return nil
 	}
 	at := slices.IndexFunc(p.obs.RawMatrix().Data, math.IsNaN)
-	return fmt.Errorf("obs has NaN at row %d, column %d, but only independent rows and batches may have missing values, and the noise is %s", at/p.p, at%p.p, p.Layout.Family)
+	return fmt.Errorf("obs has NaN at row %d, column %d, but a fixed covariance that is no Kronecker product allows no missing values", at/p.p, at%p.p)
 }
 
 func (p *problem) checkForm() error {

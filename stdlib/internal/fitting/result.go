@@ -1,6 +1,7 @@
 package fitting
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/planted/planted/stdlib/internal/fitting/counts"
+	"github.com/planted/planted/stdlib/internal/fitting/doubt"
 	"github.com/planted/planted/stdlib/internal/fitting/em"
 	"github.com/planted/planted/stdlib/internal/fitting/spread"
 	"github.com/planted/planted/stdlib/partition"
@@ -22,6 +24,8 @@ type Result struct {
 	// Columns lists those that were used, and Rounding the variance of each one's rounding error.
 	Columns  []int
 	Rounding []float64
+	Coarse   []int // the columns whose values stand for intervals
+	Piles    []Pile
 	// Sizes and PerBatch are nil unless they were given.
 	Sizes, PerBatch []int
 	// Balanced is how often BIC chose to have each label in each batch, or 0.
@@ -39,13 +43,16 @@ type Result struct {
 	Alternative         *Result
 }
 
-func (f *Fitter) result(c candidate, noGroups bool) (*Result, error) {
+func (f *Fitter) result(ctx context.Context, c candidate, noGroups bool) (*Result, error) {
 	labels, err := label(c)
 	if err != nil {
 		return nil, err
 	}
+	if c.Probabilities, err = doubt.Probabilities(ctx, c.data, c.Fit, f.Seed); err != nil {
+		return nil, err
+	}
 	r := &Result{
-		Parameters: c.Parameters, Asked: f.Layout.Family, Columns: f.frame.columns, Rounding: f.frame.rounding, Sizes: f.Sizes, PerBatch: f.PerBatch,
+		Parameters: c.Parameters, Asked: f.Layout.Family, Columns: f.frame.columns, Rounding: f.frame.rounding, Coarse: f.frame.coarse, Piles: f.piles, Sizes: f.Sizes, PerBatch: f.PerBatch,
 		Labels: labels, Probabilities: mat.NewDense(f.n, f.k, c.Probabilities), Corrected: f.obs,
 		LogLikelihood: c.LogLikelihood, BIC: c.BIC, NoGroups: noGroups,
 	}

@@ -68,7 +68,7 @@ func (f *Fit) Dispute(other *Fit) {
 	}
 }
 
-// choose returns the first fit, unless that spends a group on a single row while another has well-parted groups without.
+// choose returns the first fit, unless that spends a group on a row or two while another has well-parted groups without.
 func (d *Data) choose(fits []*Fit) *Fit {
 	if at := slices.IndexFunc(fits, func(f *Fit) bool { return !d.Lonely(f) && !f.Overlapping(1) }); d.Lonely(fits[0]) && at >= 0 && fits[at].Student {
 		return fits[at]
@@ -76,8 +76,8 @@ func (d *Data) choose(fits []*Fit) *Fit {
 	return fits[0]
 }
 
-// Lonely reports whether a fit has a group of about one row, or none.
-func (d *Data) Lonely(f *Fit) bool { return floats.Min(f.Weights)*float64(d.N) < 1.5 }
+// Lonely reports whether a fit has a group of about two rows, or fewer.
+func (d *Data) Lonely(f *Fit) bool { return floats.Min(f.Weights)*float64(d.N) < 2.5 }
 
 // Overlapping reports whether two groups are so close that their sum has one mode, given
 // by how much the other rows sharpen a row's noise. Groups of unlike spread count as apart.
@@ -123,8 +123,8 @@ func (d *Data) finish(ctx context.Context, f *Fit, seed uint64) (*Fit, error) {
 		fits = append(fits, refined)
 	}
 	// The bound draws close groups together, and EM is slow to part them again, so also come from too far apart.
-	if assessed.doubt() > muchDoubt {
-		if parted, err := d.FromLabels(ctx, assessed.Labels(), f.Form); err == nil {
+	if labels := assessed.Labels(); assessed.doubt() > muchDoubt && slices.Min(d.counts(labels)) > 0 {
+		if parted, err := d.FromLabels(ctx, labels, f.Form); err == nil {
 			refined, _ := d.refine(ctx, parted, seed)
 			fits = append(fits, refined)
 		}

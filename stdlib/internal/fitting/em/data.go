@@ -21,6 +21,8 @@ type Given struct {
 	K int
 	// Rounding holds the variance of each column's rounding error.
 	Rounding []float64
+	// Gauges has one for each column, unless every value is exact.
+	Gauges []Gauge
 	// Floor is added to each variance, so that a group with no spread has a finite likelihood.
 	Floor []float64
 	// OneVariance gives all groups the same variance if they are Spherical.
@@ -46,7 +48,7 @@ type Data struct {
 	guessed bool      // that the sizes are per batch
 	chunks  [][]int32 // the batches, or else stretches of rows that fit in the cache
 	pattern []int32   // for each row, its entry in gaps
-	gaps    [][]int   // sets of missing columns; the first is empty
+	gaps    [][]int   // sets of columns that are hidden: missing, or known only by an interval; the first is empty
 	scatter func() spread.Matrix
 	tame    func() (*mat.Dense, bool)
 }
@@ -62,7 +64,7 @@ func New(given Given) *Data {
 		all[j] = int32(j)
 		var missing []int
 		for i, x := range d.X.RawRowView(j) {
-			if math.IsNaN(x) {
+			if math.IsNaN(x) || d.Gauges != nil && d.Gauges[i].hides(x) {
 				missing = append(missing, i)
 			}
 		}
@@ -104,6 +106,16 @@ func (d *Data) Unbatched() *Data {
 	}
 	given := d.Given
 	given.Batches, given.Rho = nil, nil
+	return New(given)
+}
+
+// Without returns the data with no values in some rows.
+func (d *Data) Without(rows []int) *Data {
+	given := d.Given
+	given.X = mat.DenseCopyOf(d.X)
+	for _, j := range rows {
+		given.X.SetRow(j, slices.Repeat([]float64{math.NaN()}, d.R))
+	}
 	return New(given)
 }
 

@@ -112,14 +112,18 @@ func (s *density) score(scores, distances []float64, j int, y, blur, e []float64
 			scores[a] = math.Inf(-1)
 			continue
 		}
+		logChance := 0.0
 		if linear {
 			distances[a] = max(0, own-2*floats.Dot(s.slopes[a*len(y):][:len(y)], y)+s.heights[a]) + blur[a]
 		} else {
 			s.residual(e, y, a, pattern)
 			distances[a] = s.precision(a).Quadratic(e) + blur[a]
+			if pattern != 0 {
+				logChance, _ = s.confine(e, y, j, a, s.tails[pattern][0].weight(distances[a]), nil)
+			}
 		}
 		c := a % len(s.within)
-		scores[a] = s.priors[a] - (s.within[c].LogDet+s.holes[pattern][c].LogDet)/2 + s.tails[pattern][0].log(distances[a])
+		scores[a] = s.priors[a] + logChance - (s.within[c].LogDet+s.holes[pattern][c].LogDet)/2 + s.tails[pattern][0].log(distances[a])
 	}
 }
 

@@ -60,7 +60,8 @@ type visitor struct {
 	probabilities, distances []float64
 	ownMasses, ownSums       []float64
 
-	y, e []float64 // scratch
+	y, e []float64     // scratch
+	left spread.Matrix // the covariance of the hidden entries of e
 }
 
 // pass calls work on every chunk, and adds up the tallies. The shares of the cores are fixed, so that sums round alike.
@@ -143,7 +144,11 @@ func (v *visitor) collect(weight float64) {
 				continue
 			}
 			v.residual(v.e, y, a, pattern)
-			mass := share * v.density.tails[pattern][0].weight(v.distances[at*k+a])
+			tail := v.density.tails[pattern][0].weight(v.distances[at*k+a])
+			if pattern != 0 {
+				_, v.left = v.confine(v.e, y, int(j), a, tail, nil)
+			}
+			mass := share * tail
 			v.ownMasses[a] += mass
 			floats.AddScaled(v.ownSums[a*r:][:r], mass, v.e)
 			if weight > 0 {
@@ -160,7 +165,7 @@ func (v *visitor) addResidual(a int, pattern int32, share, mass, distance float6
 	c := a % len(v.scatters)
 	v.counts[a] += share
 	if v.scatters[c].AddOuter(mass, v.e); pattern != 0 {
-		v.scatters[c].AddAt(v.data.gaps[pattern], share, v.holes[pattern][c].Inverse)
+		v.scatters[c].AddAt(v.data.gaps[pattern], share, v.left)
 	}
 	for i := 0; v.Student && share > 1e-3 && i < len(v.tally.tails); i++ {
 		v.tally.tails[i] += share * v.density.tails[pattern][i].log(distance)

@@ -51,6 +51,7 @@ func (s *density) maximise(t *tally, effects []effect) Parameters {
 	}
 	if d.Within == nil {
 		p.Within = d.reshape(t, p.Shape)
+		d.widenToSteps(p.Within)
 	}
 	if p.Student && d.Freedom == 0 {
 		p.Freedom = nextFreedom(p.Freedom, t.tails)
@@ -78,8 +79,16 @@ func (d *Data) Shares(counts []float64, equal bool) []float64 {
 	return weights
 }
 
-// reshape returns the covariances that suit the scatters. Each group's is drawn towards
-// the pooled one with the weight of one row, so that a few rows cannot make it singular.
+// PooledRows returns the number of rows with whose weight a group's covariance is drawn towards the pooled one.
+// That is as many as it takes to estimate one, so that a few rows can neither make it singular nor bend it to suit them.
+func (d *Data) PooledRows(shape Shape) float64 {
+	if shape == Full {
+		return float64(d.R)
+	}
+	return 1
+}
+
+// reshape returns the covariances that suit the scatters.
 func (d *Data) reshape(t *tally, shape Shape) []spread.Matrix {
 	pooled := t.scatters[0].Times(0)
 	for _, scatter := range t.scatters {
@@ -91,8 +100,8 @@ func (d *Data) reshape(t *tally, shape Shape) []spread.Matrix {
 	}
 	within := make([]spread.Matrix, d.K)
 	for a, scatter := range t.scatters {
-		scatter.Add(1, pooled)
-		within[a] = scatter.Times(1 / (t.counts[a] + 1))
+		scatter.Add(d.PooledRows(shape), pooled)
+		within[a] = scatter.Times(1 / (t.counts[a] + d.PooledRows(shape)))
 		if within[a].Add(1, floor); shape == Spherical {
 			if d.OneVariance {
 				within[a] = pooled

@@ -67,16 +67,26 @@ func (d *Data) refine(ctx context.Context, f *Fit, seed uint64) (*Fit, error) {
 // where it can, and else with the given number of draws. With room for probabilities it also
 // finds the likelihood, and leaves the effects at their means.
 func (s *density) integrate(ctx context.Context, effects []effect, draws int, seed uint64, out []float64) *tally {
+	const stepsPerDraw = 24 // for the sums that take the place of the draws
+	d := s.data
 	return s.pass(out, func(v *visitor, g int) {
-		rows, rng := s.data.Batches[g], rand.New(rand.NewPCG(seed, uint64(g)))
+		rows, e, wanderings := d.Batches[g], &effects[g], d.wanderings(draws)
+		rng, plain, pinned := rand.New(rand.NewPCG(seed, uint64(g))), s.plain(rows), d.pinnedDown(rows)
 		switch {
 		case ctx.Err() != nil:
-		case s.data.pinnedDown(rows):
-			effects[g] = v.expectBatch(rows, effects[g])
-		case !v.sumByCounts(rows, &effects[g], draws, rng):
-			effects[g] = v.wander(rows, effects[g], s.data.wanderings(draws), rng)
+		case plain && !pinned && v.sumByCounts(rows, e, draws, rng):
+		case out != nil && !(plain && d.dealtInFull(rows)) && (v.sumByLabelings(rows, e, stepsPerDraw*wanderings) || v.sumOnGrid(rows, e, stepsPerDraw*wanderings)):
+		case pinned:
+			*e = v.expectBatch(rows, *e)
+		default:
+			*e = v.wander(rows, *e, wanderings, rng)
 		}
 	})
+}
+
+// plain reports whether rows are complete and Gaussian with one covariance. Their effect then depends on the labels only through their counts.
+func (s *density) plain(rows []int32) bool {
+	return len(s.within) == 1 && !s.Student && !slices.ContainsFunc(rows, func(j int32) bool { return s.data.Hides(int(j)) })
 }
 
 // pinnedDown reports whether the sizes per batch leave the labels next to nothing to
@@ -98,9 +108,7 @@ func (d *Data) wanderings(draws int) int {
 	return draws
 }
 
-// sumByCounts serves complete Gaussian rows with one covariance, whose effect
-// depends on the labels only through their counts. It reports false for other
-// rows, and where the counts are too many.
+// sumByCounts serves plain rows. It reports false where the counts are too many.
 func (v *visitor) sumByCounts(rows []int32, e *effect, draws int, rng *rand.Rand) bool {
 	const stepsPerDraw = 6 // for each row and label, so that the sum costs no more than the draws would
 	d, m := v.data, len(rows)
@@ -108,8 +116,7 @@ func (v *visitor) sumByCounts(rows []int32, e *effect, draws int, rng *rand.Rand
 	if d.PerBatch {
 		sum.Limits = d.Sizes
 	}
-	tooMany := !d.PerBatch && d.Labels == nil && float64(d.K)*binomial(m-1+d.K, d.K) > float64(sum.Most)
-	if tooMany || len(v.within) > 1 || v.Student || slices.ContainsFunc(rows, func(j int32) bool { return d.pattern[j] != 0 }) {
+	if !d.PerBatch && d.Labels == nil && float64(d.K)*binomial(m-1+d.K, d.K) > float64(sum.Most) {
 		return false
 	}
 	// Rows are scored around e.mean. Given the counts, the log-density is quadratic in the effect.

@@ -38,7 +38,7 @@ func (d *Data) Residuals(f *Fit, labels []int, drawn bool) (residuals *mat.Dense
 			}
 		}
 		for _, j := range d.chunks[chunk] {
-			s.residual(residuals.RawRowView(int(j)), v.shifted(j), labels[j], d.pattern[j])
+			s.complete(residuals.RawRowView(int(j)), v.shifted(j), int(j), labels[j])
 			distances[j] = s.precision(labels[j]).Quadratic(residuals.RawRowView(int(j)))
 		}
 	})
@@ -71,4 +71,32 @@ func (d *Data) LogProbabilities(f *Fit) ([]float64, error) {
 		}
 	})
 	return logs, nil
+}
+
+// Completed returns, for each row and label of an assessed fit, the row less its trend with the missing entries
+// filled in, and its weight: by how much its tail and its group's scale raise its precision.
+func (d *Data) Completed(f *Fit) (rows [][]float64, weights []float64, err error) {
+	s, err := d.density(&f.Parameters, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	scales, pooled := slices.Repeat([]float64{1}, d.K), f.Pooled()
+	for a := 0; a < d.K && (f.Shape == Scaled || f.Shape == Spherical); a++ {
+		scales[a] = f.WithinOf(a).At(0, 0) / pooled.At(0, 0)
+	}
+	e := make([]float64, d.R)
+	for j, pattern := range d.pattern {
+		y := d.X.RawRowView(j)
+		if f.Trend != nil {
+			y = floats.SubTo(make([]float64, d.R), y, f.Trend.RawRowView(j))
+		}
+		for a, scale := range scales {
+			s.complete(e, y, j, a)
+			rows, weights = append(rows, y), append(weights, s.tails[pattern][0].weight(s.precision(a).Quadratic(e))/scale)
+			if pattern != 0 {
+				rows[len(rows)-1] = floats.AddTo(make([]float64, d.R), e, f.Centers.RawRowView(a))
+			}
+		}
+	}
+	return rows, weights, nil
 }

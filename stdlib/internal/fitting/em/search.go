@@ -114,7 +114,7 @@ func (d *Data) explore(ctx context.Context, plan Plan) ([]*Fit, error) {
 			own = x.try(ctx, form, x.affordableLabelings(shape), base, robust)
 		}
 		if form.Student = true; plan.Gaussian && plan.Student && (!plan.Reluctant || own == nil || d.Lonely(own) || floats.Min(own.Weights) < fewRows) {
-			student := x.try(ctx, form, x.robustLabelings(shape == first), own, robust)
+			student := x.try(ctx, form, x.robustLabelings(shape), own, robust)
 			if robust, form.Student = cmp.Or(robust, student), false; student != nil && Best(x.found...) == student {
 				x.try(ctx, form, nil, student) // its gain may come from a better maximum, and not from its tails
 			}
@@ -141,12 +141,15 @@ func (x *explorer) affordableLabelings(shape Shape) [][]int {
 	return x.labelings[:min(len(x.labelings), int(work/cost))]
 }
 
-// robustLabelings returns fresh starts for Student noise, if outliers may have misled the Gaussian fit.
-func (x *explorer) robustLabelings(firstShape bool) [][]int {
-	if _, wild := x.tame(); wild && firstShape {
+// robustLabelings returns fresh starts for Student noise, since heavy tails can lead every Gaussian start astray.
+func (x *explorer) robustLabelings(shape Shape) [][]int {
+	if shape != x.Shapes[0] {
+		return nil
+	}
+	if _, wild := x.tame(); wild {
 		return x.labelings
 	}
-	return nil
+	return x.affordableLabelings(shape)
 }
 
 // relocations returns how many moves in a row may fail. Where columns outnumber a group's rows, each row

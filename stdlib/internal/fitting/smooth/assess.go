@@ -27,28 +27,42 @@ type Fit struct {
 }
 
 // Assess returns the probabilities, the trend and the likelihood that the parameters give.
-// A sampler starts at the given labels, which it changes, or at the likeliest if they are nil.
-func (f Fitter) Assess(ctx context.Context, p em.Parameters, start []int) (*Fit, error) {
+func (f Fitter) Assess(ctx context.Context, p em.Parameters) (*Fit, error) {
+	return f.holes().assess(ctx, p, nil)
+}
+
+// assess starts a sampler at the given labels, which it changes, or at the likeliest if they are nil.
+func (h *holes) assess(ctx context.Context, p em.Parameters, start []int) (*Fit, error) {
+	f := h.Fitter
 	rows, err := f.Family.exactly(ctx, p.Theta)
 	if err != nil {
 		return nil, err
 	}
-	v, err := f.viewOf(&p, rows)
-	if err != nil {
-		return nil, err
-	}
-	fit := &Fit{Fit: &em.Fit{Parameters: p, Disputed: make([]bool, f.N)}}
 	var logLikelihood float64
-	if _, chain := rows.(noise.Autoregressive); chain {
-		fit.Probabilities, _, logLikelihood = v.sumChain(p.Order)
-	} else if fit.Probabilities, logLikelihood, err = f.sumField(ctx, v, rows, start, p.Order != nil); err != nil {
+	fit := &Fit{Fit: &em.Fit{Parameters: p, Disputed: make([]bool, f.N)}}
+	fit.Probabilities, logLikelihood, err = h.sum(ctx, &p, rows, start, func(labels []int) (probabilities []float64, logLikelihood float64, err error) {
+		v, err := f.viewOf(&p, rows)
+		if err != nil {
+			return nil, 0, err
+		}
+		if _, chain := rows.(noise.Autoregressive); !chain {
+			return f.sumField(ctx, v, rows, labels, p.Order != nil)
+		}
+		probabilities, _, logLikelihood = v.sumChain(p.Order)
+		return probabilities, logLikelihood, nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	if !(math.Abs(logLikelihood) < math.Inf(1)) {
 		return nil, em.ErrBreakdown
 	}
 	fit.Score(f.Data, logLikelihood)
-	f.examine(fit, v)
+	v, err := f.viewOf(&p, rows)
+	if err != nil {
+		return nil, err
+	}
+	f.examine(fit, v, h.asDrawn(fit.Fit))
 	return fit, ctx.Err()
 }
 
@@ -105,11 +119,11 @@ func (f Fitter) likeliest(ctx context.Context, v view, rows noise.Factor) ([]int
 	return slices.Clone(result.Labels), err
 }
 
-// examine fills in all that follows from the residuals.
-func (f Fitter) examine(fit *Fit, v view) {
-	fit.Trend = fastblas.Mul(mat.NewDense(f.N, f.K, fit.Probabilities), fit.Centers)
+// examine fills in all that follows from the residuals, which are those of shown.
+func (f Fitter) examine(fit *Fit, v view, shown *em.Fit) {
+	fit.Trend = fastblas.Mul(mat.NewDense(f.N, f.K, shown.Probabilities), fit.Centers)
 	fit.Trend.Sub(f.X, fit.Trend)
-	residuals := mat.NewDense(f.N, f.R, v.residuals(fit.Labels()))
+	residuals := mat.NewDense(f.N, f.R, v.residuals(shown.Labels()))
 	if sigma := f.Family.joint; sigma != nil {
 		fit.Trend.Sub(fit.Trend, unpredictedJoint(sigma, fit.Trend))
 		fit.Surprises, fit.Sharpening = sigma.Whiten(residuals), math.Inf(1)

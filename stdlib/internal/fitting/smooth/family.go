@@ -119,8 +119,8 @@ func lessDiffused(x *mat.Dense, pairs []Pair) *mat.Dense {
 	return trend
 }
 
-// neighbours lists, for each of n rows, those that a patch would take in with it.
-func (f *Family) neighbours(n int) [][]int32 {
+// Neighbours lists, for each of n rows, those that a patch would take in with it.
+func (f *Family) Neighbours(n int) [][]int32 {
 	around := make([][]int32, n)
 	for _, pair := range f.around {
 		around[pair[0]], around[pair[1]] = append(around[pair[0]], pair[1]), append(around[pair[1]], pair[0])

@@ -22,7 +22,7 @@ import (
 	"github.com/planted/planted/stdlib/progress"
 )
 
-// Fitter fits a family to complete rows.
+// Fitter fits a family. Noise that is no Kronecker product needs rows with no hidden entry.
 type Fitter struct {
 	*em.Data
 	Family *Family
@@ -43,27 +43,35 @@ func (f Fitter) rand(stream int) *rand.Rand {
 
 // Search starts from the given labels and from clusterings of what the neighbours do not
 // predict of each row. It fits labels that are mixed, and labels that follow their
-// neighbours. If it returns the second, it also returns the labels of the first.
-func (f Fitter) Search(ctx context.Context, labels []int) (fit *Fit, mixed []int, err error) {
+// neighbours, and returns the better.
+func (f Fitter) Search(ctx context.Context, labels []int) (fit *Fit, err error) {
 	task := progress.Start(ctx, "Fitting dependent noise", 0)
 	defer task.Finish()
 	ctx = progress.Mute(ctx)
+	h := f.holes()
+	if err := h.prime(ctx); err != nil {
+		return nil, err
+	}
+	f = h.Fitter
 	labelings, at, err := f.propose(ctx, labels)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	task.Add(1)
 	best, others, err := f.searchMixed(ctx, labelings, at)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	task.Add(1)
 	var start []int
 	if ordered := f.searchOrdered(ctx, labelings, at); ordered != nil && ordered.BIC < best.BIC {
-		best, mixed, start = ordered, best.Labels(), ordered.labels
+		best, start = ordered, ordered.labels
 	}
-	if fit, err = f.Assess(ctx, best.Parameters, start); err != nil {
-		return nil, nil, err
+	if err = h.settle(ctx, best); err != nil {
+		return nil, err
+	}
+	if fit, err = h.assess(ctx, best.Parameters, start); err != nil {
+		return nil, err
 	}
 	fit.Converged = best.Converged
 	for _, s := range others {
@@ -71,7 +79,7 @@ func (f Fitter) Search(ctx context.Context, labels []int) (fit *Fit, mixed []int
 			fit.Dispute(&s.Fit)
 		}
 	}
-	return fit, mixed, nil
+	return fit, nil
 }
 
 // searchMixed gives each start a few rounds, and the best of them the rest. Some of the others may be nil.

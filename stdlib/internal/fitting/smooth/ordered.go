@@ -27,7 +27,7 @@ func (f Fitter) searchOrdered(ctx context.Context, labelings [][]int, at []float
 		return nil
 	}
 	_, chain := rows.(noise.Autoregressive)
-	around, states := f.Family.neighbours(f.N), make([]*state, len(labelings))
+	around, states := f.Family.Neighbours(f.N), make([]*state, len(labelings))
 	parallel.For(len(states), func(i int) {
 		if chain {
 			states[i] = f.runs(ctx, labelings[i], at)
@@ -111,7 +111,7 @@ func lean(scores []float64, neighbours []int32, labels []int, sharpness float64)
 
 // sumPatches returns each row's probabilities, and the log-density of the rows and the labels at which it starts.
 func (f Fitter) sumPatches(s *sampler) (probabilities []float64, logLikelihood float64) {
-	around, sweeps := f.Family.neighbours(f.N), f.sweeps(20, 100)
+	around, sweeps := f.Family.Neighbours(f.N), f.sweeps(20, 100)
 	probabilities, logLikelihood = make([]float64, f.N*f.K), s.logJoint+logPatches(s.labels, around, f.K)
 	for sweep := range 2 * sweeps {
 		if sweep == sweeps {

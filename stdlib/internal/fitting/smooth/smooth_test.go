@@ -63,7 +63,7 @@ func TestSumsOverLabelingsMatchEnumerationForEveryCovariance(t *testing.T) {
 		floats.Scale(1/total, want)
 
 		f := Fitter{Data: em.New(em.Given{X: x, K: k, Rounding: make([]float64, r), Labels: known}), Family: Fixed(cov.(*noise.Covariance))}
-		fit, err := f.Assess(t.Context(), em.Parameters{Weights: weights, Centers: centers, Within: []spread.Matrix{spread.Of(c)}}, nil)
+		fit, err := f.Assess(t.Context(), em.Parameters{Weights: weights, Centers: centers, Within: []spread.Matrix{spread.Of(c)}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -212,17 +212,29 @@ func (m Matrix) Factor() (d Definite, ok bool) {
 
 // Draw returns a Gaussian vector with the given mean, whose covariance is the Inverse.
 func (d Definite) Draw(mean []float64, rng *rand.Rand) []float64 {
-	n := len(mean)
-	v := make([]float64, n)
-	for i := range v {
-		v[i] = rng.NormFloat64()
+	z := make([]float64, len(mean))
+	for i := range z {
+		z[i] = rng.NormFloat64()
 	}
+	return d.Place(z, mean)
+}
+
+// Place returns the vector that Draw makes of standard normals.
+func (d Definite) Place(z, mean []float64) []float64 {
+	v := slices.Clone(z)
 	if d.root.IsDiagonal() {
 		floats.Div(v, d.root.Entries)
 	} else {
-		fastblas.BLAS.Dtrsv(blas.Upper, blas.NoTrans, blas.NonUnit, n, d.root.Entries, n, v, 1)
+		fastblas.BLAS.Dtrsv(blas.Upper, blas.NoTrans, blas.NonUnit, len(v), d.root.Entries, len(v), v, 1)
 	}
 	return floats.AddTo(v, v, mean)
+}
+
+// Standardise undoes Place.
+func (d Definite) Standardise(v, mean []float64) []float64 {
+	z := floats.SubTo(make([]float64, len(v)), v, mean)
+	fastblas.BLAS.Dtrmv(blas.Upper, blas.NoTrans, blas.NonUnit, len(z), d.root.Stored(false).Entries, len(z), z, 1)
+	return z
 }
 
 // Whiten returns rows in coordinates where the matrix, as their covariance, is the identity.
