@@ -161,14 +161,13 @@ func Featureless(ctx context.Context, g *csr.Graph) bool {
 	if g.Weighted() || g.Density() > maxDensity || branching <= 1 {
 		return false
 	}
-	chance := branching * math.Pow(n, -2.0/3) // about how far the edge of the spectrum strays
 	return !slices.ContainsFunc([]float64{1, -1}, func(sign float64) bool {
 		r := sign * math.Sqrt(branching)
 		return spectrum.Indefinite(ctx, func(dst, x []float64) {
 			g.Multiply(dst, x)
 			mean := floats.Dot(degrees, x) / volume
 			for v, degree := range degrees {
-				dst[v] = (branching-1+degree+chance)*x[v] - r*(dst[v]-degree*mean)
+				dst[v] = (branching-1+degree)*x[v] - r*(dst[v]-degree*mean)
 			}
 		}, g.Order(), steps)
 	})
