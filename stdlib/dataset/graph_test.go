@@ -48,6 +48,10 @@ var graphFiles = []struct {
 	{text: ",0,1\n0,10,2\n1,1,2\n2,2,1\n", want: numberedPath, dropped: network.Dropped{Reciprocal: 1}},
 	{text: ",0,1,2\n0,0,2,5\n1,1,2,3\n", want: "0|1|2: 0-2=5 1-2=3"},
 	{text: "0,1,2\n0,2,5.0\n1,2,3.5\n", want: "0|1|2: 0-2=5 1-2=3.5"},
+	{text: "0,1\n1,2\n0,1\n", want: "0|1|2: 0-1 1-2"},
+	{text: "0,1\n1,2\n2,0\n", want: "0|1|2: 0-1 0-2 1-2"},
+	{text: "0,1\n0,3\n1,3\n", want: "0|1|3: 0-1 0-2 1-2"},
+	{text: "a b 1999\nb c 12\n", want: "a|b|c: 0-1=1999 1-2=12"},
 	{text: "0 1 2\n1 2 3\n", want: "0|1|2: 0-1=2 1-2=3"},
 	{text: "# source target year\n10 2 1999\n1 2 2004\n", want: numberedPath},
 	{text: "#from,to,year,weight\n10,2,1999,3\n1,2,2004,4\n", want: "1|2|10: 0-1=4 1-2=3"},
@@ -103,6 +107,13 @@ func TestGraphFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func listOf(n int, row func(i int) string) (text string) {
+	for i := range n {
+		text += row(i) + "\n"
+	}
+	return text
+}
+
 var brokenGraphFiles = map[string]string{
 	"":                              "it has no edges",
 	"1 2\n2 3\n3\n":                 "line 3: an edge needs two vertices",
@@ -137,11 +148,17 @@ var brokenGraphFiles = map[string]string{
 	"graph [ ]\nnode [ id 1 ]":                                       "line 2: this node stands outside",
 	"graph [ ]\ngraph [ ]":                                           "line 2: a second graph",
 
-	"0,1,2\n0,1,4\n1,2,3\n":                                "the header that pandas writes",
-	"# time source target\n20 1 2\n40 2 3\n":               "line 1: it could be a comment",
-	"# a bipartite graph\n1 1\n2 1\n":                      "WithTwoSides",
-	",Al,Kid1,Kid2\nAl,0,2,3\nKid1,2,0,1\nKid2,3,1,0\n":    "network.FromAdjacency",
-	"a,b,c,Kid1,Kid2\n" + strings.Repeat("0,1,0,1,0\n", 5): "network.FromAdjacency",
+	"0,1,2\n0,1,4\n1,2,3\n":        "the header that pandas writes",
+	"0,1\n0,4\n1,2\n2,4\n":         "the header that pandas writes",
+	"a b 1999\nb c 2004\n":         "could be a time",
+	"a,b,20240131\nb,c,20250101\n": "could be a time",
+	"0,1,2\na,b,1700000000.5\n":    `WithWeights("2")`,
+	listOf(40, func(i int) string { return fmt.Sprint("a b ", 7*i) }):  "could be a time",
+	listOf(40, func(i int) string { return fmt.Sprint(1+i/2, 1+i%7) }): "WithTwoSides",
+	"# time source target\n20 1 2\n40 2 3\n":                           "line 1: it could be a comment",
+	"# a bipartite graph\n1 1\n2 1\n":                                  "WithTwoSides",
+	",Al,Kid1,Kid2\nAl,0,2,3\nKid1,2,0,1\nKid2,3,1,0\n":                "network.FromAdjacency",
+	"a,b,c,Kid1,Kid2\n" + strings.Repeat("0,1,0,1,0\n", 5):             "network.FromAdjacency",
 
 	"graph [ node [ id 1\nnode [ id 2 ] ] ]":                 "line 2: the node of line 1 is not closed",
 	"graph [ node [ id 1 ]\nnode [ id 1 ] ]":                 `line 2: a second vertex has the id "1"`,
@@ -212,6 +229,7 @@ func TestDoubtfulGraphsSaySo(t *testing.T) {
 		"a b {'weight': 2}\nb c {}\n":   "which got the weight 1: 1",
 		"a b {'km': 2, 'kind': 'x'}\n":  `left out: "km". dataset.WithWeights`,
 		"from,to,km\na,b,3\n":           "dataset.WithWeights names",
+		"0,1\n1,2\n":                    "If it is the header that pandas writes",
 		"x y\na b\nb c\nc a\n":          "Line 1 was read as an edge",
 	} {
 		if g, err := dataset.ReadGraph(saved(t, "graph", text)); err != nil || !strings.Contains(g.String(), want) {

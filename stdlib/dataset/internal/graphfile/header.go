@@ -133,6 +133,9 @@ func (r *edgeListReader) reviewFirstRow(first delimited.Record) error {
 	if r.rows.delimiter != ' ' && slices.Equal(first.Cells, []string{"0", "1", "2"}) {
 		return errors.New("it could be an edge of weight 2, or the header that pandas writes")
 	}
+	if r.rows.delimiter != ' ' && slices.Equal(first.Cells, []string{"0", "1"}) {
+		return r.reviewZeroOne(first.Line)
+	}
 	if r.couldBeCounts(first.Cells) {
 		return errors.New("it could be an edge or the numbers of vertices and edges")
 	}
@@ -148,6 +151,37 @@ func (r *edgeListReader) reviewFirstRow(first delimited.Record) error {
 		return errors.New("its names occur nowhere else, so it could be an edge or a header")
 	}
 	r.note("Line %d was read as an edge, though its names occur nowhere else. If it is a header, use dataset.WithHeader(true).", first.Line)
+	return nil
+}
+
+// reviewZeroOne judges a first row 0, 1, which is both the header of pandas and the commonest first edge.
+// The vertices are still numbered as they first occurred, so its ends are 0 and 1.
+func (r *edgeListReader) reviewZeroOne(line int) error {
+	if slices.Contains(r.edges[1:], r.edges[0]) {
+		r.edges = r.edges[1:]
+		r.note("Line %d comes again below, and was taken for the header that pandas writes.", line)
+		return nil
+	}
+	inTurn := true // the numbers were given out as the vertices occurred
+	for v, name := range r.names {
+		inTurn = inTurn && name == strconv.Itoa(v)
+	}
+	linked := make([][2]bool, len(r.names))
+	for _, e := range r.edges[1:] {
+		for i, v := range e {
+			if v < 2 {
+				linked[e[1-i]][v] = true
+			}
+		}
+	}
+	triangle := len(r.edges) > 1 && r.edges[1][0] == 0 && slices.Contains(linked, [2]bool{true, true})
+	switch {
+	case linked[0][1]: // listed the other way round too
+	case r.rows.delimiter == '\t' || inTurn || triangle:
+		r.note("Line %d was read as an edge. If it is the header that pandas writes, use dataset.WithHeader(true).", line)
+	default:
+		return errors.New("it could be an edge, or the header that pandas writes")
+	}
 	return nil
 }
 

@@ -3,8 +3,9 @@ package graphfile
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/planted/planted/stdlib/dataset/internal/delimited"
@@ -15,18 +16,37 @@ import (
 // judgeWeights works out from the first rows how weights are written, and doubts those that look like times.
 func (r *edgeListReader) judgeWeights(first []delimited.Record) error {
 	var marks number.Marks
-	times := r.header.Cells == nil && r.Weights == "" && !r.Unweighted
 	for _, row := range first {
-		cell := r.weightCell(row.Cells)
-		marks.Add(cell)
-		seconds, err := strconv.ParseInt(cell, 10, 64)
-		times = times && err == nil && seconds > 1e8 // 1973 as a Unix time
+		marks.Add(r.weightCell(row.Cells))
 	}
 	r.notation = number.NewReader(r.rows.settings.Decimal, r.rows.delimiter, marks, marks)
-	if times {
-		return message.AtLine(first[0].Line, `its third cell could be a time or a weight; settle it with dataset.WithoutWeights() or dataset.WithWeights("V3")`)
+	column, rows := "V3", first
+	if r.header.Cells != nil {
+		column, rows = r.weightCell(r.header.Cells), first[1:]
+	}
+	if (column == "V3" || column == "2") && r.Weights == "" && !r.Unweighted && r.couldBeTimes(rows) {
+		return message.AtLine(rows[0].Line, "its third cell could be a time or a weight; settle it with dataset.WithoutWeights() or dataset.WithWeights(%q)", column)
 	}
 	return nil
+}
+
+// couldBeTimes reports whether the weights are huge like Unix times, large and close together like
+// years and dates, or whole numbers that only rise, as in a log.
+func (r *edgeListReader) couldBeTimes(rows []delimited.Record) bool {
+	var values []float64
+	whole := true
+	for _, row := range rows {
+		x, err := r.notation.Read(r.weightCell(row.Cells))
+		if err != nil {
+			return false
+		}
+		values, whole = append(values, x), whole && x == math.Trunc(x)
+	}
+	if len(values) == 0 {
+		return false
+	}
+	least, greatest := slices.Min(values), slices.Max(values)
+	return least > 1e8 || least >= 1500 && greatest <= 1.25*least || whole && slices.IsSorted(values) && len(slices.Compact(values)) >= 20
 }
 
 var dictionaryEntry = regexp.MustCompile(`['"]([^'"]+)['"]: *([^,} ]+)`)
