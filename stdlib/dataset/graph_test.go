@@ -35,6 +35,7 @@ var graphFiles = []struct {
 	{text: "# Nodes: 3, Edges: 2\n% sym\n#from to\n 10   2 # a remark\n#3 4\n1 2\n", want: numberedPath},
 	{text: "u,v\n10,2\n1,2\n,\n", want: numberedPath},
 	{text: "1.0e+01 2.0e+00\n1.0e+00 2.0e+00\n", want: numberedPath},
+	{text: "1E+01 2\n1 2E+00\n", want: numberedPath},
 	{text: ",Target,Source,Type\n0,10,2,x\n1,1,2,y\n", want: numberedPath},
 	{text: "\"from\" \"to\"\n\"1\" 10 2\n\"2\" 1 2\n", want: numberedPath},
 	{text: "sep=;\na;b;weight\n10;2;0,5\n1;2;1,250\n", want: "1|2|10: 0-1=1.25 1-2=0.5"},

@@ -28,7 +28,7 @@ func integerName(name string) (int64, bool) {
 		return n, strconv.FormatInt(n, 10) == name
 	}
 	x, ok := number.ParsePlain(name)
-	return int64(x), ok && x == math.Trunc(x) && math.Abs(x) < 1<<53 && (strings.Contains(name, ".") || strings.Contains(name, "e+"))
+	return int64(x), ok && x == math.Trunc(x) && math.Abs(x) < 1<<53 && (strings.Contains(name, ".") || strings.Contains(strings.ToLower(name), "e+"))
 }
 
 // settleNames numbers the vertices in ascending order if all are integers, and otherwise looks for two spellings of one.

@@ -73,6 +73,9 @@ func (g *Graph) propagate(ctx context.Context, from Fit, k int, rng *rand.Rand) 
 	// The first layer's rates and the shares past the first two cost what BIC asks. They all but settle the other layers' rates.
 	const furtherRate = 1.5
 	rates := []int{belief.TwoRates: 1, belief.OneBetween: k, belief.Untied: k*(k+1)/2 - 1}[problem.Tie]
+	if k == 2 && !from.Plain { // the degrees fix the others
+		rates = 1
+	}
 	cost := float64(k-2+rates)*math.Log(float64(len(labels)))/2 + furtherRate*float64(rates*(len(problem.Layers)-1))
 	saving := result.LogEvidence - problem.WithoutGroups() - cost
 	if from.Plain {
