@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/planted/planted/stdlib/internal/parallel"
 	"github.com/planted/planted/stdlib/partition"
 	"github.com/planted/planted/stdlib/progress"
 	"github.com/planted/planted/stdlib/sbm/internal/belief"
@@ -43,9 +42,10 @@ func (g *Graph) NewSearch(direction int, task *progress.Task, rng *rand.Rand) *S
 const (
 	// thoroughWork bounds the work of a sweep times the starts, beyond the first few.
 	thoroughWork = 1_000_000
-	// A graph is tiny if it can afford tinyStarts.
+	// A graph that affords tinyStarts gets all starts, as two may share a poor optimum.
 	tinyStarts = 100
 	// spectralWork bounds the vertices times k² for spectral starts, unless there are no others.
+	// Where clear groups have been found, they get a fiftieth of it.
 	spectralWork = 200_000_000
 )
 
@@ -57,7 +57,6 @@ func (s *Search) Fit(ctx context.Context, k int, given ...[]int) (Fit, error) {
 	if err != nil {
 		return Fit{}, err
 	}
-	// Where it is cheap, the first starts must both be clear and agree. On a tiny graph two may share a poor optimum, and all are tried.
 	affordable := min(len(s.modular), g.affordable(k))
 	thorough := affordable >= 4 && !s.survey
 	isClear, agreed := s.verdict(fits, k)
@@ -65,9 +64,10 @@ func (s *Search) Fit(ctx context.Context, k int, given ...[]int) (Fit, error) {
 		agreed = false
 	}
 	settled := isClear || agreed
-	if thorough || s.survey && k <= 2*fewGroups {
+	if thorough || s.survey && k <= 2*fewGroups { // where it is cheap, groups of other kinds are looked for too
 		settled = isClear && agreed
 	}
+	// A few groups are worth their labels even below the threshold of detection, since their degrees may differ.
 	if settled && !s.soft || len(fits) > 0 && s.best(fits).Saving() <= 0 && (s.survey || k > fewGroups) && embedding.Featureless(ctx, g.Graph) {
 		return s.best(fits), ctx.Err()
 	}
@@ -79,7 +79,7 @@ func (s *Search) Fit(ctx context.Context, k int, given ...[]int) (Fit, error) {
 		fits = append(fits, more...)
 	}
 	var seeds []Fit // for belief propagation
-	if len(fits) == 0 || g.Order()*k*k <= spectralWork {
+	if work := g.Order() * k * k; len(fits) == 0 || work <= spectralWork/50 || work <= spectralWork && !isClear {
 		if seeds, err = s.spectralStarts(ctx, k); err != nil {
 			return Fit{}, err
 		}
@@ -89,18 +89,8 @@ func (s *Search) Fit(ctx context.Context, k int, given ...[]int) (Fit, error) {
 		}
 		fits = append(fits, more...)
 	}
-	best := s.best(fits)
-	if !s.soft && (s.survey || s.clear(best, k)) || !g.canPropagate(k) {
+	if best := s.best(fits); !s.soft && (s.survey || s.clear(best, k)) || !g.canPropagate(k) {
 		return best, nil
-	}
-	if best.Saving() > 0 {
-		seeds = nil
-	} else if len(g.layers()) > 1 && len(seeds) > 0 {
-		more, err := s.contrastStarts(ctx, k)
-		if err != nil {
-			return Fit{}, err
-		}
-		seeds = append(seeds, more...)
 	}
 	return s.soften(ctx, fits, seeds, k)
 }
@@ -121,7 +111,7 @@ func (s *Search) verdict(fits []Fit, k int) (isClear, agreed bool) {
 	}
 	best, alike := s.best(fits), 0
 	for _, f := range fits {
-		if 50*partition.Errors(f.Labels, best.Labels) < len(f.Labels) {
+		if max(50, 10*k)*partition.Errors(f.Labels, best.Labels) < len(f.Labels) {
 			alike++
 		}
 	}
@@ -129,8 +119,17 @@ func (s *Search) verdict(fits []Fit, k int) (isClear, agreed bool) {
 }
 
 // soften returns the best of the fits and of what belief propagation makes of
-// the best, of the seeds, and of the best fit whose groups differ in degree.
+// the best, of the best whose groups differ in degree, and, if none saves anything, of the seeds.
 func (s *Search) soften(ctx context.Context, fits, seeds []Fit, k int) (Fit, error) {
+	if s.best(fits).Saving() > 0 {
+		seeds = nil
+	} else if len(seeds) > 0 && len(s.g.layers()) > 1 {
+		more, err := s.contrastStarts(ctx, k)
+		if err != nil {
+			return Fit{}, err
+		}
+		seeds = append(seeds, more...)
+	}
 	seeds = append(seeds, s.best(fits))
 	for i, seed := range seeds {
 		seeds[i] = seed.corrected()
@@ -183,39 +182,4 @@ func (s *Search) merit(f Fit) (rank int, merit float64) {
 		merit -= 2 * float64(f.singles) * math.Log(float64(len(f.Labels)))
 	}
 	return rank, merit
-}
-
-// attempt gives a fit that uses all k groups, or one without labels if it has none to offer.
-type attempt func(ctx context.Context, k int, rng *rand.Rand) (Fit, error)
-
-func each(fits []Fit, step func(context.Context, Fit, int, *rand.Rand) (Fit, error)) (attempts []attempt) {
-	for _, f := range fits {
-		attempts = append(attempts, func(ctx context.Context, k int, rng *rand.Rand) (Fit, error) { return step(ctx, f, k, rng) })
-	}
-	return attempts
-}
-
-// run gives each attempt a stream of its own, so that they can share the cores.
-func (s *Search) run(ctx context.Context, attempts []attempt, k int) ([]Fit, error) {
-	fits, errs, seed := make([]Fit, len(attempts)), make([]error, len(attempts)), s.rng.Uint64()
-	parallel.For(len(attempts), func(i int) {
-		fits[i], errs[i] = attempts[i](ctx, k, rand.New(rand.NewPCG(seed, uint64(i))))
-		s.task.Add(1)
-	})
-	return slices.DeleteFunc(fits, func(f Fit) bool { return f.Labels == nil }), cmp.Or(errs...)
-}
-
-// improve refines a fit under its form, and again for as long as another form suits the result better.
-func (g *Graph) improve(ctx context.Context, fit Fit, k int) (Fit, error) {
-	for range 3 {
-		form := fit.Form
-		labels, err := g.refine(ctx, fit.Labels, k, form)
-		if err != nil {
-			return Fit{}, err
-		}
-		if fit = g.Score(labels); fit.Form == form {
-			break
-		}
-	}
-	return fit, nil
 }

@@ -83,6 +83,7 @@ func (s *search) fromBalls() (groups []int32, settled bool) {
 	// Modularity joins any two linked sets of less than half this volume.
 	s.ball = 2 * s.volume / math.Sqrt(float64(len(s.base.neighbors)))
 	groups = s.balls(make([]int32, len(s.base.volumes)), s.ball)
+	renumber(groups) // so that their sums lie together in memory
 	s.limit = gathered * s.ball
 	s.move(s.base, groups, 1)
 	s.moveParts(groups, 1)
