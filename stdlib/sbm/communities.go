@@ -114,9 +114,11 @@ func (c core) estimate(name string, fitted *blockfit.Graph, fit blockfit.Fit, k 
 		e.Direction = Disassortative
 	}
 	switch {
-	case k > 1 && fit.Edges <= 0 && fit.Saving() > 0:
-		e.note("These groups differ mainly in their degrees, as a core and its periphery do.")
+	case e.NoStructure && fit.Saving() > 0:
+		e.Notes[0] = "These groups are no better than none once hubs are allowed for: they differ in their degrees alone, as a core and its periphery may."
 	case e.NoStructure || k == 1:
+	case fit.Edges <= 0 && fit.Degrees > 0:
+		e.note("These groups differ mainly in their degrees, as a core and its periphery do.")
 	case told == inferred && e.Direction == Disassortative:
 		e.note("These groups link to each other more than within. WithDirection(sbm.Assortative) seeks the opposite.")
 	}
