@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/planted/planted/stdlib/sbm/internal/embedding"
 )
 
 // Choose returns the k up to most whose groups save most on the edges, and the
@@ -62,8 +64,15 @@ func (s *Search) climb(ctx context.Context, most int) (best int, fits map[int]Fi
 			step *= 2
 		case step > 1:
 			step /= 2
-		case !try(best+patience) && !try(best-patience):
-			return best, fits, err
+		case try(best+patience) || try(best-patience):
+		default:
+			var far []int
+			if best == 1 && err == nil {
+				far, err = s.atGaps(ctx, most)
+			}
+			if !slices.ContainsFunc(far, try) {
+				return best, fits, err
+			}
 		}
 	}
 	return 0, nil, err
@@ -86,6 +95,23 @@ func (s *Search) guess(ctx context.Context, most int) (int, float64, error) {
 		}
 	}
 	return best, saving, ctx.Err()
+}
+
+// atGaps returns the numbers of groups that the spectra suggest. Many faint groups save nothing when merged into two or three.
+func (s *Search) atGaps(ctx context.Context, most int) (numbers []int, _ error) {
+	const mostSeen = 16
+	k := min(most+1, mostSeen+1, s.g.Order())
+	if k <= fewGroups || s.g.Order()*k*k > spectralWork || embedding.Featureless(ctx, s.g.Graph) {
+		return nil, ctx.Err()
+	}
+	for _, spectrum := range s.spectra {
+		ends, err := spectrum.endsFor(ctx, k)
+		if err != nil {
+			return nil, err
+		}
+		numbers = append(numbers, ends.AtGap())
+	}
+	return numbers, nil
 }
 
 // fromLarger returns a start made by merging the groups of the next larger fit, if there is one.

@@ -24,13 +24,13 @@ type Search struct {
 	survey, soft bool
 
 	modular []*modular
-	ends    embedding.Ends
-	endsFor int // the most groups that ends serves
+	spectra []*spectrum
 }
 
 // NewSearch returns a search for groups of the given direction.
 func (g *Graph) NewSearch(direction int, task *progress.Task, rng *rand.Rand) *Search {
 	s := &Search{g: g, direction: direction, rng: rng, task: task}
+	s.spectra = s.newSpectra()
 	if direction >= 0 {
 		for i, resolution := range []float64{1, 2, 0.5, 1, 1.5, 3, 3, 6, 0.7, 1.4} {
 			s.modular = append(s.modular, &modular{g: g, resolution: resolution, spare: i > 1 && i%2 == 1})
@@ -80,7 +80,7 @@ func (s *Search) Fit(ctx context.Context, k int, given ...[]int) (Fit, error) {
 	}
 	var seeds []Fit // for belief propagation
 	if work := g.Order() * k * k; len(fits) == 0 || work <= spectralWork/50 || work <= spectralWork && !isClear {
-		if seeds, err = s.spectralStarts(ctx, k); err != nil {
+		if seeds, err = s.spectralStarts(ctx, s.spectra[0], k); err != nil {
 			return Fit{}, err
 		}
 		more, err := s.run(ctx, each(seeds, func(ctx context.Context, f Fit, k int, _ *rand.Rand) (Fit, error) { return g.improve(ctx, f, k) }), k)
@@ -123,8 +123,8 @@ func (s *Search) verdict(fits []Fit, k int) (isClear, agreed bool) {
 func (s *Search) soften(ctx context.Context, fits, seeds []Fit, k int) (Fit, error) {
 	if s.best(fits).Saving() > 0 {
 		seeds = nil
-	} else if len(seeds) > 0 && len(s.g.layers()) > 1 {
-		more, err := s.contrastStarts(ctx, k)
+	} else if len(seeds) > 0 && s.g.Weighted() {
+		more, err := s.spectralStarts(ctx, s.spectra[1], k)
 		if err != nil {
 			return Fit{}, err
 		}

@@ -8,10 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/planted/planted/stdlib/internal/csr"
 	"github.com/planted/planted/stdlib/internal/kmeans"
 	"github.com/planted/planted/stdlib/sbm/internal/belief"
-	"github.com/planted/planted/stdlib/sbm/internal/embedding"
 	"github.com/planted/planted/stdlib/sbm/internal/leiden"
 )
 
@@ -82,47 +80,4 @@ func (g *Graph) fitByDegree(ctx context.Context, k int, rng *rand.Rand) (Fit, er
 		return Fit{}, err
 	}
 	return g.improve(ctx, g.Score(labels), k)
-}
-
-// spectralStarts returns unrefined fits: one for each end of the spectrum that the
-// direction allows and, if that is both, one for the strongest vectors of the two.
-func (s *Search) spectralStarts(ctx context.Context, k int) (fits []Fit, err error) {
-	if s.endsFor < k {
-		if s.ends, err = embedding.Spectral(ctx, s.g.Graph, k, s.direction, s.rng); err != nil {
-			return nil, err
-		}
-		s.endsFor = k
-	}
-	return s.clustered(ctx, s.ends, k)
-}
-
-// contrastStarts is [Search.spectralStarts] for groups that show in the weights alone.
-func (s *Search) contrastStarts(ctx context.Context, k int) ([]Fit, error) {
-	var layers []*csr.Graph
-	for _, layer := range s.g.layers() {
-		layers = append(layers, layer.Graph)
-	}
-	ends, err := embedding.Contrast(ctx, layers, k, s.direction, s.rng)
-	if err != nil {
-		return nil, err
-	}
-	return s.clustered(ctx, ends, k)
-}
-
-func (s *Search) clustered(ctx context.Context, ends embedding.Ends, k int) ([]Fit, error) {
-	directions := []int{s.direction}
-	if s.direction == 0 {
-		directions = []int{1, -1, 0}[:min(k, 3)]
-	}
-	var attempts []attempt
-	for _, direction := range directions {
-		attempts = append(attempts, func(ctx context.Context, k int, rng *rand.Rand) (Fit, error) {
-			labels, err := embedding.Cluster(ctx, ends.Vectors(k, direction), k, rng)
-			if err != nil {
-				return Fit{}, err
-			}
-			return s.g.Score(labels), nil
-		})
-	}
-	return s.run(ctx, attempts, k)
 }

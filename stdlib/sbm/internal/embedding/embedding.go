@@ -70,6 +70,19 @@ func (e Ends) Vectors(k, direction int) [][]float64 {
 	return vectors
 }
 
+// AtGap returns the number of groups whose eigenvalues stand furthest from the rest, or 1 if there are too few to tell.
+func (e Ends) AtGap() int {
+	k, widest := 1, 0.0
+	for _, pairs := range [][]Pair{e.Dense[1:], e.Linked} {
+		for i := 1; i < len(pairs); i++ {
+			if gap := pairs[i-1].Strength - pairs[i].Strength; gap > widest {
+				k, widest = i+1, gap
+			}
+		}
+	}
+	return k
+}
+
 // findEnds finds enough pairs for 2 ≤ k ≤ n groups in a direction. The highest eigenvalues of op(+1) speak
 // for dense groups, and those of op(−1) for linked ones.
 func findEnds(ctx context.Context, op func(sign float64) spectrum.Operator, n, direction int, goal spectrum.Goal, rng *rand.Rand) (Ends, error) {
@@ -132,43 +145,4 @@ func roughEnds(ctx context.Context, op spectrum.Operator, n, k, direction int, r
 	return findEnds(ctx, func(sign float64) spectrum.Operator {
 		return func(dst, x []float64) { op(dst, x); floats.Scale(sign, dst) }
 	}, n, direction, spectrum.Goal{Count: k, Tolerance: 3e-3, Rounds: 4}, rng)
-}
-
-// BetheHessian returns the lowest eigenpairs of (r² − 1)I ∓ rA + D, where r² is the
-// mean number of further edges at the end of an edge. Weights are scaled to a mean of 1.
-func BetheHessian(ctx context.Context, g *csr.Graph, k, direction int, rng *rand.Rand) (Ends, error) {
-	degrees := g.Strengths()
-	unit := float64(2*g.Size()) / floats.Sum(degrees)
-	floats.Scale(unit, degrees)
-	r := math.Sqrt(max(1, floats.Dot(degrees, degrees)/floats.Sum(degrees)-1))
-	return findEnds(ctx, func(sign float64) spectrum.Operator {
-		return func(dst, x []float64) {
-			g.Multiply(dst, x)
-			for v, degree := range degrees {
-				dst[v] = sign*r*unit*dst[v] - (r*r-1+degree)*x[v]
-			}
-		}
-	}, g.Order(), direction, spectrum.Goal{Count: k, Tolerance: 1e-3, Rounds: 40}, rng)
-}
-
-// Featureless reports that the Bethe Hessian of an unweighted graph has no negative eigenvalue but
-// that of the degrees. The graph is then below the threshold of detection, for any number of groups.
-func Featureless(ctx context.Context, g *csr.Graph) bool {
-	const steps, maxDensity = 200, 0.05 // a denser graph has less noise than the Hessian allows for
-	degrees, n, volume := g.Strengths(), float64(g.Order()), float64(2*g.Size())
-	// Hubs raise the second mean far above the rate at which walks multiply. The lesser errs towards groups.
-	branching := min(volume/n, floats.Dot(degrees, degrees)/volume-1)
-	if g.Weighted() || g.Density() > maxDensity || branching <= 1 {
-		return false
-	}
-	return !slices.ContainsFunc([]float64{1, -1}, func(sign float64) bool {
-		r := sign * math.Sqrt(branching)
-		return spectrum.Indefinite(ctx, func(dst, x []float64) {
-			g.Multiply(dst, x)
-			mean := floats.Dot(degrees, x) / volume
-			for v, degree := range degrees {
-				dst[v] = (branching-1+degree)*x[v] - r*(dst[v]-degree*mean)
-			}
-		}, g.Order(), steps)
-	})
 }
