@@ -34,8 +34,7 @@ type Graph struct {
 	misfit float64
 
 	degreeCode degreeCode
-	layers     func() []*Graph // for belief propagation
-	complement *Graph          // if that is sparser
+	views      func() []*Graph // see plainViews
 }
 
 // excess is the part of θᵤθᵥ that a pair cannot hold, having room for one edge.
@@ -48,9 +47,7 @@ type excess struct {
 // newGraph prepares g, whose weights are at most 1.
 func newGraph(g *csr.Graph) *Graph {
 	f := &Graph{Graph: g, Power: 1, unit: 1, degrees: g.Strengths()}
-	if !g.Weighted() && g.Size() > g.ComplementSize() && g.ComplementSize() > 0 {
-		f.complement = newGraph(g.Complement())
-	}
+	f.views = sync.OnceValue(f.plainViews)
 	f.fitPropensities()
 	return f.scaled(1 / f.dispersion())
 }
@@ -58,7 +55,7 @@ func newGraph(g *csr.Graph) *Graph {
 // scaled returns the graph with all counts multiplied by a factor.
 func (g *Graph) scaled(factor float64) *Graph {
 	f := &Graph{
-		Graph: g.Graph, Power: g.Power, Lowered: g.Lowered, complement: g.complement,
+		Graph: g.Graph, Power: g.Power, Lowered: g.Lowered, views: g.views,
 		unit: g.unit * factor, excess: slices.Clone(g.excess), misfit: g.misfit * factor,
 		degrees: floats.ScaleTo(make([]float64, g.Order()), factor, g.degrees),
 		theta:   floats.ScaleTo(make([]float64, g.Order()), math.Sqrt(factor), g.theta),
@@ -67,7 +64,6 @@ func (g *Graph) scaled(factor float64) *Graph {
 		f.excess[i].amount *= factor
 	}
 	f.total, f.degreeCode = floats.Sum(f.degrees), newDegreeCode(f)
-	f.layers = sync.OnceValue(f.splitByWeight)
 	return f
 }
 

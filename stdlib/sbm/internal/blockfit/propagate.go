@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/planted/planted/stdlib/internal/csr"
 	"github.com/planted/planted/stdlib/partition"
 	"github.com/planted/planted/stdlib/sbm/internal/belief"
 	"github.com/planted/planted/stdlib/sbm/internal/embedding"
@@ -20,28 +19,6 @@ import (
 const propagationWork = 40_000_000
 
 func (g *Graph) canPropagate(k int) bool { return g.Size()*k <= propagationWork }
-
-// splitByWeight returns the graph itself or, if it has weights, its light, middling, heavy and heaviest edges.
-// As each such layer has its own propensities and rates, no law of the weights is assumed.
-func (g *Graph) splitByWeight() []*Graph {
-	if !g.Weighted() {
-		return []*Graph{g}
-	}
-	sorted := sortedWeights(g.Graph)
-	bounds := []float64{sorted[len(sorted)/3], sorted[2*len(sorted)/3], sorted[9*len(sorted)/10]}
-	edges := make([][][2]int32, len(bounds)+1)
-	g.EachEdge(func(u, v int, weight float64) {
-		i, _ := slices.BinarySearch(bounds, weight)
-		edges[i] = append(edges[i], [2]int32{int32(u), int32(v)})
-	})
-	var layers []*Graph
-	for _, list := range edges {
-		if len(list) > 0 {
-			layers = append(layers, newGraph(csr.FromEdges(g.Order(), list)))
-		}
-	}
-	return layers
-}
 
 // propagate returns the fit that belief propagation reaches from another, under its form.
 // The labels are nil if the beliefs fade, so that they say nothing of any vertex.

@@ -114,9 +114,14 @@ func (g *Graph) Score(labels []int) Fit {
 		f.labelsLength = labelsLength(t.sizes)
 		f.Edges = evidence[f.Tie] - all.logEvidence(1) - f.labelsLength - g.misfit
 	}
-	if g.complement != nil { // Poisson's law makes too much of a few missing edges that happen to meet
-		other := g.complement.Score(labels)
-		f.Edges = min(f.Edges, other.Edges+other.labelsLength-f.labelsLength)
+	// Poisson's law makes too much of a few heavy or missing edges that happen to meet.
+	if views := g.views(); len(views) > 0 {
+		edges := -f.labelsLength
+		for _, view := range views {
+			other := view.Score(labels)
+			edges += other.Edges + other.labelsLength
+		}
+		f.Edges = min(f.Edges, edges)
 	}
 	// Given the degrees, a core and its periphery need no rates of their own, but the plain model does.
 	if f.Degrees > 0 {

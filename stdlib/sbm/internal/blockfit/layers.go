@@ -1,0 +1,45 @@
+package blockfit
+
+import (
+	"slices"
+
+	"github.com/planted/planted/stdlib/internal/csr"
+)
+
+// plainViews returns sparser graphs without weights that together say about what g does, or none if g is such a one.
+func (g *Graph) plainViews() []*Graph {
+	switch {
+	case g.Weighted():
+		return g.splitByWeight()
+	case g.Size() > g.ComplementSize() && g.ComplementSize() > 0:
+		return []*Graph{newGraph(g.Complement())}
+	}
+	return nil
+}
+
+// layers returns the graph without weights, or the layers that stand for them.
+func (g *Graph) layers() []*Graph {
+	if g.Weighted() {
+		return g.views()
+	}
+	return []*Graph{g}
+}
+
+// splitByWeight returns the light, middling, heavy and heaviest edges. As each
+// such layer has its own propensities and rates, no law of the weights is assumed.
+func (g *Graph) splitByWeight() []*Graph {
+	sorted := sortedWeights(g.Graph)
+	bounds := []float64{sorted[len(sorted)/3], sorted[2*len(sorted)/3], sorted[9*len(sorted)/10]}
+	edges := make([][][2]int32, len(bounds)+1)
+	g.EachEdge(func(u, v int, weight float64) {
+		i, _ := slices.BinarySearch(bounds, weight)
+		edges[i] = append(edges[i], [2]int32{int32(u), int32(v)})
+	})
+	var layers []*Graph
+	for _, list := range edges {
+		if len(list) > 0 {
+			layers = append(layers, newGraph(csr.FromEdges(g.Order(), list)))
+		}
+	}
+	return layers
+}
