@@ -98,7 +98,7 @@ func (p Problem) Run(ctx context.Context, start []int, rng *rand.Rand) (*Result,
 		s.Converged = sweep > 0 && change <= p.Tolerance*float64(len(order))
 		s.Faded = confidence/float64(len(order)) < floats.Max(s.Shares)+0.02
 		task.Add(1)
-		if p.Impatient && (s.Faded || sweep >= fairTrial && s.LogEvidence < p.WithoutGroups()) {
+		if p.Impatient && (s.Faded || sweep >= fairTrial && s.LogEvidence < p.WithoutGroups()+1) {
 			break
 		}
 	}
