@@ -5,8 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-
-	"github.com/planted/planted/stdlib/sbm/internal/embedding"
 )
 
 // Choose returns the k up to most whose groups save most on the edges, and the
@@ -101,7 +99,7 @@ func (s *Search) guess(ctx context.Context, most int) (int, float64, error) {
 func (s *Search) atGaps(ctx context.Context, most int) (numbers []int, _ error) {
 	const mostSeen = 16
 	k := min(most+1, mostSeen+1, s.g.Order())
-	if k <= fewGroups || s.g.Order()*k*k > spectralWork || embedding.Featureless(ctx, s.g.Graph) {
+	if k <= fewGroups || s.g.Order()*k*k > spectralWork || s.featureless(ctx) {
 		return nil, ctx.Err()
 	}
 	for _, spectrum := range s.spectra {

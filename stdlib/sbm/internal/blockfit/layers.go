@@ -25,6 +25,13 @@ func (g *Graph) layers() []*Graph {
 	return []*Graph{g}
 }
 
+func (g *Graph) layerEdges() (edges []*csr.Graph) {
+	for _, layer := range g.layers() {
+		edges = append(edges, layer.Graph)
+	}
+	return edges
+}
+
 // splitByWeight returns the light, middling, heavy and heaviest edges. As each
 // such layer has its own propensities and rates, no law of the weights is assumed.
 func (g *Graph) splitByWeight() []*Graph {

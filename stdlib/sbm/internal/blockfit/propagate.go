@@ -80,7 +80,7 @@ func (g *Graph) Confirm(ctx context.Context, labels []int) (Fit, error) {
 	fit, start := g.Score(labels), g.Score(g.largestGroups(labels, mostGroups))
 	k := slices.Max(start.Labels) + 1
 	hopeless := start.Edges < (leastGain-1)*start.labelsLength || partition.AdjustedRand(labels, start.Labels) < 0.5
-	if fit.Evidence() > 0 || hopeless || !g.canPropagate(k) || embedding.Featureless(ctx, g.Graph) {
+	if fit.Evidence() > 0 || hopeless || !g.canPropagate(k) || embedding.Featureless(ctx, g.layerEdges()) {
 		return fit, ctx.Err()
 	}
 	soft, err := g.propagate(ctx, start.corrected(), k, rand.New(rand.NewPCG(1, 2)))

@@ -23,8 +23,9 @@ type Search struct {
 	// A survey compares many k. It spends less on each, and must measure all alike: by belief propagation if soft.
 	survey, soft bool
 
-	modular []*modular
-	spectra []*spectrum
+	modular       []*modular
+	spectra       []*spectrum
+	isFeatureless *bool // nil until asked
 }
 
 // NewSearch returns a search for groups of the given direction.
@@ -68,7 +69,7 @@ func (s *Search) Fit(ctx context.Context, k int, given ...[]int) (Fit, error) {
 		settled = isClear && agreed
 	}
 	// A few groups are worth their labels even below the threshold of detection, since their degrees may differ.
-	if settled && !s.soft || len(fits) > 0 && s.best(fits).Saving() <= 0 && (s.survey || k > fewGroups) && embedding.Featureless(ctx, g.Graph) {
+	if settled && !s.soft || len(fits) > 0 && s.best(fits).Saving() <= 0 && (s.survey || k > fewGroups) && s.featureless(ctx) {
 		return s.best(fits), ctx.Err()
 	}
 	if thorough && !agreed {
@@ -93,6 +94,13 @@ func (s *Search) Fit(ctx context.Context, k int, given ...[]int) (Fit, error) {
 		return best, nil
 	}
 	return s.soften(ctx, fits, seeds, k)
+}
+
+func (s *Search) featureless(ctx context.Context) bool {
+	if s.isFeatureless == nil {
+		s.isFeatureless = new(embedding.Featureless(ctx, s.g.layerEdges()))
+	}
+	return *s.isFeatureless
 }
 
 // affordable returns how many starts to refine. A graph is large if that is less than 4.

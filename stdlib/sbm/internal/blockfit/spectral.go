@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/planted/planted/stdlib/internal/csr"
 	"github.com/planted/planted/stdlib/sbm/internal/embedding"
 )
 
@@ -32,11 +31,7 @@ func (s *Search) newSpectra() []*spectrum {
 		return spectra
 	}
 	return append(spectra, &spectrum{find: func(ctx context.Context, k int) (embedding.Ends, error) {
-		var layers []*csr.Graph
-		for _, layer := range s.g.layers() {
-			layers = append(layers, layer.Graph)
-		}
-		return embedding.Contrast(ctx, layers, k, s.direction, s.rng)
+		return embedding.Contrast(ctx, s.g.layerEdges(), k, s.direction, s.rng)
 	}})
 }
 

@@ -116,16 +116,8 @@ func Spectral(ctx context.Context, g *csr.Graph, k, direction int, rng *rand.Ran
 // Contrast is [Spectral] for a graph in layers of ever heavier edges. Heavy edges count for a
 // group and light ones against it, so that where the edges lie adds no noise to what they weigh.
 func Contrast(ctx context.Context, layers []*csr.Graph, k, direction int, rng *rand.Rand) (Ends, error) {
-	n := layers[0].Order()
-	degrees, scores := make([]float64, n), make([]float64, len(layers))
-	for _, layer := range layers {
-		floats.Add(degrees, layer.Strengths())
-	}
-	volume, below := floats.Sum(degrees), 0.0
-	for i, layer := range layers { // mean ranks, from −½ to ½
-		share := float64(2*layer.Size()) / volume
-		scores[i], below = below+share/2-0.5, below+share
-	}
+	degrees, _, ranks := describe(layers)
+	n, volume := len(degrees), floats.Sum(degrees)
 	scale, scaled, product := make([]float64, n), make([]float64, n), make([]float64, n)
 	for v, degree := range degrees {
 		scale[v] = 1 / math.Sqrt(degree+volume/float64(n))
@@ -135,10 +127,23 @@ func Contrast(ctx context.Context, layers []*csr.Graph, k, direction int, rng *r
 		floats.ScaleTo(dst, floats.Dot(degrees, scaled)/volume, degrees) // so that the first vector follows the degrees
 		for i, layer := range layers {
 			layer.Multiply(product, scaled)
-			floats.AddScaled(dst, scores[i], product)
+			floats.AddScaled(dst, ranks[i], product)
 		}
 		floats.Mul(dst, scale)
 	}, n, k, direction, rng)
+}
+
+// describe returns the degrees in all layers together, each layer's share of the edges, and their mean rank, from −½ to ½.
+func describe(layers []*csr.Graph) (degrees, shares, ranks []float64) {
+	degrees = make([]float64, layers[0].Order())
+	for _, layer := range layers {
+		floats.Add(degrees, layer.Strengths())
+	}
+	for _, layer := range layers {
+		share := float64(2*layer.Size()) / floats.Sum(degrees)
+		ranks, shares = append(ranks, floats.Sum(shares)+share/2-0.5), append(shares, share)
+	}
+	return degrees, shares, ranks
 }
 
 func roughEnds(ctx context.Context, op spectrum.Operator, n, k, direction int, rng *rand.Rand) (Ends, error) {
