@@ -22,10 +22,10 @@ const maxGroupsByOrder = 200_000_000
 // estimate's Model is the fitted one. It finds dense groups or, where that pattern
 // is clearly stronger, groups that link to each other. [WithDirection] settles which.
 //
-// Weights count as strengths of ties. If their standard deviation exceeds their
-// mean, they are first raised to the power at which it does not, and to a lower
-// one if the groups are then in doubt and the edges say much more than their weights.
-// The estimate notes the power.
+// Weights count as strengths of ties. A lone one far above those around it is
+// lowered. If their standard deviation still exceeds their mean, they are raised to
+// the power at which it does not, and to a lower one if the groups are then in doubt
+// and the edges say much more than their weights. The estimate notes both.
 //
 // Every vertex gets a label, and there are exactly k groups, at most 500, unless
 // g has fewer vertices. If it has k large components, they are the groups.

@@ -12,7 +12,7 @@ import (
 
 // Leiden seeks the groups of greatest modularity, and chooses their number itself,
 // by the method of Traag, Waltman and van Eck. It uses weights, and suits large
-// graphs with many groups. Each group is connected, and an isolated vertex is one of its own.
+// graphs with many groups, where it starts from small balls instead of single vertices. Each group is connected, and an isolated vertex is one of its own.
 // Modularity finds groups in any graph: the estimate says if they are no better than none.
 func Leiden(ctx context.Context, g *network.Graph, rng *rand.Rand) (*Estimate, error) {
 	if _, err := begin(ctx, g, rng, nil); err != nil {

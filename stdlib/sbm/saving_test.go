@@ -1,6 +1,7 @@
 package sbm_test
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -62,6 +63,21 @@ func TestHubsAloneAreNoBetterThanNone(t *testing.T) {
 	}
 	if wrong > 1 {
 		t.Errorf("groups in %d of 20 random graphs", wrong)
+	}
+}
+
+func TestStrongVerticesMakeNoGroup(t *testing.T) {
+	rng := experiment.Rand(1)
+	g, strengths := randomGraph(400, .025, rng), make([]float64, 400)
+	for v := range strengths {
+		strengths[v] = math.Exp(.7 * rng.NormFloat64())
+	}
+	var weights []float64
+	for _, e := range g.EdgeList() {
+		weights = append(weights, strengths[e[0]]*strengths[e[1]])
+	}
+	if choice := must(sbm.ChooseK(t.Context(), network.FromWeightedEdges(400, g.EdgeList(), weights), 4, rng)); choice.K != 1 {
+		t.Error(choice)
 	}
 }
 

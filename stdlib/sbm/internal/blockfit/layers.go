@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/planted/planted/stdlib/internal/csr"
+	"github.com/planted/planted/stdlib/sbm/internal/embedding"
 )
 
 // plainViews returns sparser graphs without weights that together say about what g does, or none if g is such a one.
@@ -17,16 +18,24 @@ func (g *Graph) plainViews() []*Graph {
 	return nil
 }
 
-// layers returns the graph without weights, or the layers that stand for them.
+// layers returns what belief propagation works on. Weights that follow the strengths of
+// their ends are left out, since their layers would sort the vertices by strength.
 func (g *Graph) layers() []*Graph {
-	if g.Weighted() {
-		return g.views()
+	switch {
+	case !g.Weighted():
+		return []*Graph{g}
+	case embedding.FollowStrengths(g.layerEdges()):
+		return []*Graph{newGraph(g.Unweighted())}
 	}
-	return []*Graph{g}
+	return g.views()
 }
 
+// layerEdges returns the edges in layers of like weights.
 func (g *Graph) layerEdges() (edges []*csr.Graph) {
-	for _, layer := range g.layers() {
+	if !g.Weighted() {
+		return []*csr.Graph{g.Graph}
+	}
+	for _, layer := range g.views() {
 		edges = append(edges, layer.Graph)
 	}
 	return edges

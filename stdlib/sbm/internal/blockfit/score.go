@@ -15,6 +15,9 @@ const MaxGroups = 500
 // fewGroups is the most for which groups that differ in degree alone are sought.
 const fewGroups = 4
 
+// pooledRate is about what a rate costs.
+const pooledRate = 2
+
 // Form is a kind of block model.
 type Form struct {
 	Plain bool // the groups account for the degrees, which need no correction
@@ -115,8 +118,8 @@ func (g *Graph) Score(labels []int) Fit {
 		f.Edges = evidence[f.Tie] - all.logEvidence(1) - f.labelsLength - g.misfit
 	}
 	// Poisson's law makes too much of a few heavy or missing edges that happen to meet.
-	if views := g.views(); len(views) > 0 {
-		edges := -f.labelsLength
+	if views := g.views(); len(views) > 0 && k > 1 {
+		edges := float64(pooledRate*k*(len(views)-1)) - f.labelsLength // the views need not each pay for the rates
 		for _, view := range views {
 			other := view.Score(labels)
 			edges += other.Edges + other.labelsLength
@@ -148,7 +151,6 @@ func (t tally) direction() int {
 
 // logEvidence returns that of each tie. Untied rates are drawn around the pooled ones, which are paid for.
 func (t tally) logEvidence() []float64 {
-	const pooledRate = 2
 	k, between := len(t.own), t.between.logEvidence(1)
 	own, pairs := -float64(pooledRate), -float64(pooledRate)
 	for a, c := range t.own {
