@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
@@ -102,21 +101,22 @@ func (f *Fitter) absorbed(ctx context.Context, data *em.Data, independent, depen
 	return dependent.Fit, nil
 }
 
-// tailsGain returns by how much Student's tails lower the BIC of standardised noise, if they do.
-func tailsGain(ctx context.Context, noise *mat.Dense) (float64, error) {
-	r := noise.RawMatrix().Cols
-	data := em.New(em.Given{X: noise, K: 1, Rounding: make([]float64, r), Floor: slices.Repeat([]float64{varianceFloor}, r)})
-	plan := em.Plan{Shapes: []em.Shape{em.Shared}, Gaussian: true, Starts: 1}
-	gaussian, err := data.Search(ctx, plan, math.Inf(1))
-	if err != nil {
-		return 0, err
+// tailsGain returns by how much Student's tails lower the BIC of standardised noise, in each column in which they do.
+func tailsGain(ctx context.Context, noise *mat.Dense) (gain float64, err error) {
+	n, r := noise.Dims()
+	for i := range r {
+		column := em.New(em.Given{X: mat.NewDense(n, 1, mat.Col(nil, i, noise)), K: 1, Rounding: []float64{0}, Floor: []float64{varianceFloor}})
+		var bic [2]float64
+		for tails := range bic {
+			fit, err := column.Search(ctx, em.Plan{Shapes: []em.Shape{em.Shared}, Gaussian: true, Student: tails == 1, Starts: 1}, math.Inf(1))
+			if err != nil {
+				return 0, err
+			}
+			bic[tails] = fit.BIC
+		}
+		gain += bic[0] - bic[1]
 	}
-	plan.Student = true
-	either, err := data.Search(ctx, plan, math.Inf(1))
-	if err != nil {
-		return 0, err
-	}
-	return gaussian.BIC - either.BIC, nil
+	return gain, nil
 }
 
 // sharesCredit returns about what the independent fit's BIC would gain by equal shares, if the dependent fit has had that gain.
