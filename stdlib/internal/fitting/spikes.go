@@ -68,12 +68,13 @@ func (f *Fitter) fitWithout(ctx context.Context, independent candidate, spikes [
 }
 
 // spikes returns the rows that are far beyond what the others predict, or are in a group of
-// very few. An outlier makes its neighbours seem far out too, but less.
+// very few. An outlier makes its neighbours seem far out too, but
+// much less. A jump to a new level surprises both sides alike, and is no outlier.
 func (f *Fitter) spikes(c candidate) (rows []int) {
 	labels, sizes, around := c.Labels(), c.sizes(), f.family.Neighbours(f.n)
 	_, squares, _ := c.surprises(labels) // only independent rows and batches can fail
 	for j, square := range squares {
-		peak := square > c.data.StrayDistance() && !slices.ContainsFunc(around[j], func(i int32) bool { return squares[i] > square })
+		peak := square > c.data.StrayDistance() && !slices.ContainsFunc(around[j], func(i int32) bool { return 2*squares[i] > square })
 		few := float64(sizes[labels[j]]*c.data.K) <= max(mostSpikes*float64(f.n), float64(c.data.K)) && c.data.Labels == nil && c.data.Sizes == nil
 		if (peak || few) && !slices.Contains(c.spikes, j) {
 			rows = append(rows, j)
