@@ -11,6 +11,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -26,14 +27,16 @@ func Probabilities(ctx context.Context, d *em.Data, f *em.Fit, seed uint64) ([]f
 	if sweeps == 0 {
 		return f.Probabilities, nil
 	}
-	s, err := &sampler{Data: d, fit: f}, error(nil)
-	if s.values, s.weights, err = d.Completed(f); err != nil {
+	values, weights, err := d.Completed(f)
+	if err != nil {
 		return nil, err
 	}
+	s := &sampler{Data: d, fit: f, values: values, weights: weights}
 	mean := s.run(ctx, sweeps, rand.New(rand.NewPCG(seed, 3<<32)))
 	if mean == nil {
 		return f.Probabilities, ctx.Err()
 	}
+	s.addRivals(mean)
 	s.keepSizes(mean)
 	own, widened := 0.0, 0.0
 	for j, a := range f.Labels() {
@@ -44,6 +47,27 @@ func Probabilities(ctx context.Context, d *em.Data, f *em.Fit, seed uint64) ([]f
 		return f.Probabilities, nil
 	}
 	return mean, nil
+}
+
+// addRivals gives other maxima a say in the rows that they label otherwise. Each maximum owes part of its
+// likelihood to chance, the more so the more coordinates its centres have, so only a lead beyond that counts.
+func (s *sampler) addRivals(chances []float64) {
+	own, labels, total := slices.Clone(chances), s.fit.Labels(), 1.0
+	for _, rival := range s.fit.Rivals {
+		weight, names := math.Exp(-math.Pow(rival.Behind/(4+float64(s.K*s.R)/5), 2)), s.names(rival.Probabilities)
+		for j, label := range labels {
+			row, theirs := chances[j*s.K:][:s.K], rival.Probabilities[j*s.K:][:s.K]
+			if names[floats.MaxIdx(theirs)] == label {
+				floats.AddScaled(row, weight, own[j*s.K:][:s.K])
+				continue
+			}
+			for a, chance := range theirs {
+				row[names[a]] += weight * chance
+			}
+		}
+		total += weight
+	}
+	floats.Scale(1/total, chances)
 }
 
 // keepSizes makes probabilities add up to the known sizes again.
@@ -85,14 +109,17 @@ func keepLikeliest(chances, own []float64, label int) {
 
 // affordableSweeps returns 0 if the rows are so many that a sweep is dear, and the parameters are well known.
 func affordableSweeps(d *em.Data, f *em.Fit) int {
-	const work, least, most, rowsPerParameter = 6e7, 40, 300, 20
+	const work, dearWork, least, enough, most, rowsPerParameter = 6e7, 2e9, 8, 40, 300, 20
 	cost := 200 + d.R*d.R
 	if f.Shape.Uncorrelated() {
 		cost = 200 + 20*d.R
 	}
-	sweeps := int(work / float64(d.N) / float64((d.K+2)*cost))
-	if sweeps < least && d.N > rowsPerParameter*f.Estimated {
+	sweep := float64(d.N) * float64((d.K+2)*cost)
+	switch {
+	case work/sweep >= enough:
+		return min(int(work/sweep), most)
+	case d.N > rowsPerParameter*f.Estimated:
 		return 0
 	}
-	return min(max(sweeps, least), most)
+	return min(max(int(dearWork/sweep), least), enough)
 }

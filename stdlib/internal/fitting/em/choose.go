@@ -44,7 +44,7 @@ func (d *Data) Search(ctx context.Context, plan Plan, toBeat float64) (*Fit, err
 			continue
 		}
 		if f, err = d.glance(f); err == nil {
-			best.Dispute(f)
+			best.Dispute(f, f.BIC-fits[0].BIC)
 		}
 	}
 	return best, nil
@@ -57,9 +57,10 @@ const closeBIC = 10
 // grows with the rows, since no form is quite true of real data, and more rows show that more.
 func (d *Data) Nearly() float64 { return closeBIC + float64(d.N)/5 }
 
-// Dispute marks the rows to which other gives another label, where at least one of the two is fairly sure.
-func (f *Fit) Dispute(other *Fit) {
+// Dispute keeps a rival, and marks the rows to which it gives another label, where at least one of the two is fairly sure.
+func (f *Fit) Dispute(other *Fit, behind float64) {
 	const fairlySure = 0.75
+	f.Rivals = append(f.Rivals, Rival{other.Probabilities, max(0, behind)})
 	k, own, theirs := len(f.Weights), f.Labels(), other.Labels()
 	for _, j := range partition.Wrong(theirs, own) {
 		if max(f.Probabilities[j*k+own[j]], other.Probabilities[j*k+theirs[j]]) > fairlySure {

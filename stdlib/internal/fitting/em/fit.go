@@ -108,8 +108,15 @@ type Fit struct {
 	Trend         *mat.Dense
 	// Disputed marks the rows to which a fit that is nearly as good gives another label.
 	Disputed []bool
+	Rivals   []Rival // those fits
 
 	effects []effect
+}
+
+// Rival is another maximum of the likelihood.
+type Rival struct {
+	Probabilities []float64 // rough ones
+	Behind        float64   // in BIC
 }
 
 // Score sets the log-likelihood of a fit to d, and the BIC.

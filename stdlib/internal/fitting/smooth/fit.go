@@ -76,7 +76,7 @@ func (f Fitter) Search(ctx context.Context, labels []int) (fit *Fit, err error) 
 	fit.Converged = best.Converged
 	for _, s := range others {
 		if s != nil && s.BIC < best.BIC+f.Nearly() {
-			fit.Dispute(&s.Fit)
+			fit.Dispute(&s.Fit, s.BIC-best.BIC)
 		}
 	}
 	return fit, nil
