@@ -86,12 +86,12 @@ func (s *search) fromBalls() (groups []int32, settled bool) {
 	renumber(groups) // so that their sums lie together in memory
 	s.limit = gathered * s.ball
 	s.move(s.base, groups, 1)
-	s.moveParts(groups, 1)
+	s.moveParts(groups, 1, 2)
 	s.limit = math.Inf(1)
 	s.move(s.base, groups, 2)
-	s.moveParts(groups, all)
+	s.moveParts(groups, all, all)
 	s.move(s.base, groups, all)
-	gain := s.moveParts(groups, all)
+	gain := s.moveParts(groups, all, all)
 	s.ball = 0
 	return groups, 2*gain < negligible/10*s.volume
 }
@@ -99,7 +99,7 @@ func (s *search) fromBalls() (groups []int32, settled bool) {
 // improve makes passes for as long as they gain something.
 func (s *search) improve(groups []int32, passes int) {
 	for range passes {
-		if gain := s.move(s.base, groups, all) + s.moveParts(groups, all); 2*gain < negligible*s.volume {
+		if gain := s.move(s.base, groups, all) + s.moveParts(groups, all, all); 2*gain < negligible*s.volume {
 			return
 		}
 	}
@@ -112,7 +112,7 @@ func (s *search) quality(groups []int32) float64 {
 }
 
 // moveParts moves ever larger parts of the vertices' groups, and returns the gain in units of weight.
-func (s *search) moveParts(result []int32, levels int) (gained float64) {
+func (s *search) moveParts(result []int32, levels, sweeps int) (gained float64) {
 	l, groups, nodeOf := s.base, slices.Clone(result), identity(len(result))
 	for range levels {
 		count := renumber(groups)
@@ -138,7 +138,7 @@ func (s *search) moveParts(result []int32, levels int) (gained float64) {
 		}
 		l, groups = l.aggregate(parts, partCount, &s.links, s.spare), coarse
 		s.spare, s.latest = s.latest, l
-		gained += s.move(l, groups, all)
+		gained += s.move(l, groups, sweeps)
 	}
 	for v, node := range nodeOf {
 		result[v] = groups[node]
