@@ -142,7 +142,7 @@ func (f *Fitted) Between() *mat.SymDense {
 }
 
 // Corrected returns the rows less their batch's fitted effect, or less the trend, which is what
-// the other rows predict of their noise. Independent rows stay as they are, and so do missing values.
+// the other rows predict of their noise. Independent rows stay as they are, and missing values, codes among them, are NaN.
 func (f *Fitted) Corrected() *mat.Dense { return mat.DenseCopyOf(f.result.Corrected) }
 
 // Confidence returns the probability of each row's own label.

@@ -98,6 +98,16 @@ func TestACodeCanMarkAGroup(t *testing.T) {
 	}
 }
 
+func TestRowsWithNothingButACodeAreInDoubt(t *testing.T) {
+	obs, _ := shuffledSample(mixture.New(inLine(4), covariance.Independent(400, fitUnit)).WithSeparation(100), 1)
+	for j := range 240 {
+		obs.Set(j, 0, -1000)
+	}
+	if f := mustFit(t, obs, 4, quickly); f.ExpectedErrors < 160 || f.ExpectedErrors > 180 {
+		t.Errorf("nearly three in four of those rows should be expected wrong:\n%v", f)
+	}
+}
+
 func TestRoundingHeapsAndCopiesAreNoCodes(t *testing.T) {
 	obs, _, _ := spoiled(t, "independent", 64, 0, func(x float64, _ int, rng *rand.Rand) float64 {
 		step := []int{1, 10}[rng.IntN(2)] // as blood pressures are written down

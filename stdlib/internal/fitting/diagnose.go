@@ -67,23 +67,6 @@ func (f *Fitter) diagnose(r *Result, c candidate) error {
 	return f.diagnoseResiduals(r, c)
 }
 
-// Readings says how the piles are read.
-func (f *Fitter) Readings() (notes []string) {
-	const shown = 4
-	var more []int
-	for at, p := range f.piles {
-		if at < shown {
-			notes = append(notes, p.String())
-		} else {
-			more = append(more, p.Column)
-		}
-	}
-	if more != nil {
-		notes = append(notes, fmt.Sprintf("Such codes or limits are also in column %s.", listed(slices.Compact(more))))
-	}
-	return notes
-}
-
 // flat reports whether the floor is all the variance that some direction has.
 func (f *Fitter) flat(c candidate) bool {
 	pooled, ok := c.Pooled().Factor()

@@ -1,8 +1,9 @@
 // Package fitting estimates the labels and the parameters of a mixture, and says how far to trust them.
 //
-// It checks a [Request], leaves out the columns that add nothing, and always fits
-// independent rows (package em). If a family of noise is named it fits that too, by
+// It checks a [Request], finds the values that are codes or limits, leaves out the columns that add nothing, and
+// always fits independent rows (package em). If a family of noise is named it fits that too, by
 // package em for batches and package smooth for the rest, and chooses between the two.
+// Package doubt then widens the probabilities.
 package fitting
 
 import (

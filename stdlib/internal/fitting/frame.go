@@ -221,30 +221,6 @@ func (p *problem) given(f *frame) em.Given {
 	return given
 }
 
-// gauges returns those of the columns, or nil if all values are exact. It moves the values of x that are beyond a limit to it.
-func (p *problem) gauges(f *frame, x *mat.Dense) []em.Gauge {
-	exact := em.Gauge{Low: math.Inf(-1), High: math.Inf(1)}
-	gauges := slices.Repeat([]em.Gauge{exact}, len(f.columns))
-	for _, pile := range p.piles {
-		switch at, used := slices.BinarySearch(f.columns, pile.Column); {
-		case used && pile.Means == floor:
-			gauges[at].Low = pile.Limit - f.origin[pile.Column]
-		case used && pile.Means == ceiling:
-			gauges[at].High = pile.Limit - f.origin[pile.Column]
-		}
-	}
-	for at, i := range f.columns {
-		if slices.Contains(f.coarse, i) {
-			gauges[at].Step = math.Sqrt(12 * f.rounding[at])
-		}
-	}
-	if !slices.ContainsFunc(gauges, func(g em.Gauge) bool { return g != exact }) {
-		return nil
-	}
-	x.Apply(func(_, at int, value float64) float64 { return min(max(value, gauges[at].Low), gauges[at].High) }, x)
-	return gauges
-}
-
 // countDistinct counts different rows, up to enough.
 func countDistinct(x *mat.Dense, enough int) int {
 	seen := map[string]bool{}

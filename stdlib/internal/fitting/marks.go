@@ -4,28 +4,27 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/planted/planted/stdlib/internal/fitting/em"
 	"github.com/planted/planted/stdlib/progress"
 )
 
-// marks returns the codes that mark a group, as zero does the days without rain, given the fit that was made without them.
+// marks returns the codes that mark a group, as an income of zero does those out of work, given the fit that was made without them.
 // A code does so if the other values put its rows in a group of their own. Failing that, it does so
 // if it has rows enough for a group, and the other values have no use for one of the groups.
 func (f *Fitter) marks(ctx context.Context, made contest) (marks []Pile, err error) {
-	if f.piles == nil {
-		return nil, nil
-	}
 	const most, smallestGroup = 0.75, 0.25 // shares of a pile and of a group, and of the mean group
 	var large []Pile
-	labels := made.winner.Labels()
 	for _, p := range f.piles {
 		inside, sizes := make([]float64, f.k), make([]float64, f.k)
-		for j, a := range labels {
-			if sizes[a]++; f.recorded.At(j, p.Column) == p.Value {
-				inside[a]++
+		for j := range f.n {
+			chances := made.winner.Probabilities[j*f.k:][:f.k]
+			if floats.Add(sizes, chances); f.recorded.At(j, p.Column) == p.Value {
+				floats.Add(inside, chances)
 			}
 		}
-		switch a := slices.Index(inside, slices.Max(inside)); {
+		switch a := floats.MaxIdx(inside); {
 		case p.Means != code:
 		case inside[a] >= most*max(sizes[a], float64(p.Rows)):
 			marks = append(marks, p)

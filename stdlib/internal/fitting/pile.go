@@ -162,19 +162,3 @@ func repeatsARow(obs *mat.Dense, p Pile) bool {
 	}
 	return slices.Min(first) != slices.Max(first)
 }
-
-// withoutCodes returns obs with NaN in the place of its codes.
-func withoutCodes(obs *mat.Dense, piles []Pile) *mat.Dense {
-	if piles == nil {
-		return obs
-	}
-	obs = mat.DenseCopyOf(obs)
-	for _, p := range piles {
-		for j := 0; p.Means == code && j < obs.RawMatrix().Rows; j++ {
-			if obs.At(j, p.Column) == p.Value {
-				obs.Set(j, p.Column, math.NaN())
-			}
-		}
-	}
-	return obs
-}

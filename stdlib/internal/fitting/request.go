@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/planted/planted/stdlib/internal/fitting/em"
@@ -111,12 +110,6 @@ func (r Request) read(k int) (p *problem, err error) {
 		p.Layout = r.Layouts[0]
 	}
 	return p, nil
-}
-
-// heed sets how the piles are read.
-func (p *problem) heed(piles []Pile) {
-	p.piles, p.obs = piles, withoutCodes(p.recorded, piles)
-	p.complete = !floats.HasNaN(p.obs.RawMatrix().Data)
 }
 
 // joint reports whether the noise is no Kronecker product, so that every value must be exact.

@@ -3,7 +3,8 @@
 //
 //	centre[label j] + effect[batch j] + noise,
 //
-// with Gaussian effects, and Gaussian or Student noise. Entries may be missing.
+// with Gaussian effects, and Gaussian or Student noise. Entries may be missing,
+// or known only by an interval.
 //
 // The search climbs by EM, with each batch's effect taken as independent of its
 // labels. That is quick, but too sure of itself, so the fit that wins is refined
