@@ -35,12 +35,12 @@ func (v *visitor) sumOnGrid(rows []int32, e *effect, most int) bool {
 	}
 	z, mean, probabilities := make([]float64, v.data.R), make([]float64, v.data.R), make([]float64, len(rows)*v.data.K)
 	top, total := math.Inf(-1), 0.0
-	for at := 0; at < len(queue); at++ {
-		if len(queue) > most {
+	for ; len(queue) > 0; queue = queue[1:] {
+		if len(seen) > most {
 			return false
 		}
 		for i := range z {
-			z[i] = step * float64(queue[at][i])
+			z[i] = step * float64(queue[0][i])
 		}
 		b := e.factored.Place(z, e.mean)
 		value := v.visit(rows, b, v.blur) + v.logPrior(b)
@@ -55,7 +55,7 @@ func (v *visitor) sumOnGrid(rows []int32, e *effect, most int) bool {
 		floats.AddScaled(probabilities, weight, v.probabilities)
 		total += weight
 		for side := 0; side < 2*len(z) && value > top-depth; side++ {
-			p := queue[at]
+			p := queue[0]
 			p[side/2] += int32(1 - 2*(side%2))
 			reach(p)
 		}

@@ -72,10 +72,11 @@ func (s *density) integrate(ctx context.Context, effects []effect, draws int, se
 	return s.pass(out, func(v *visitor, g int) {
 		rows, e, wanderings := d.Batches[g], &effects[g], d.wanderings(draws)
 		rng, plain, pinned := rand.New(rand.NewPCG(seed, uint64(g))), s.plain(rows), d.pinnedDown(rows)
+		boundIsExact, most := plain && d.dealtInFull(rows), stepsPerDraw*wanderings
 		switch {
 		case ctx.Err() != nil:
 		case plain && !pinned && v.sumByCounts(rows, e, draws, rng):
-		case out != nil && !(plain && d.dealtInFull(rows)) && (v.sumByLabelings(rows, e, stepsPerDraw*wanderings) || v.sumOnGrid(rows, e, stepsPerDraw*wanderings)):
+		case out != nil && !boundIsExact && (v.sumByLabelings(rows, e, most) || v.sumOnGrid(rows, e, most)):
 		case pinned:
 			*e = v.expectBatch(rows, *e)
 		default:

@@ -29,8 +29,9 @@ func (d *Data) Jitter(precision spread.Matrix, sharpening float64) spread.Matrix
 func (d *Data) widenToSteps(within []spread.Matrix) {
 	const visible = 1.0 / 3 // a deviation, in steps
 	for i, g := range d.Gauges {
+		least := visible * g.Step
 		for _, c := range within {
-			c.AddAt([]int{i}, 1, spread.Diagonal([]float64{max(0, math.Pow(visible*g.Step, 2)-c.At(i, i))}))
+			c.AddAt([]int{i}, 1, spread.Diagonal([]float64{max(0, least*least-c.At(i, i))}))
 		}
 	}
 }
