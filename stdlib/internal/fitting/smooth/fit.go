@@ -65,7 +65,7 @@ func (f Fitter) Search(ctx context.Context, labels []int) (fit *Fit, err error) 
 	task.Add(1)
 	var start []int
 	if ordered := f.searchOrdered(ctx, labelings, at); ordered != nil && ordered.BIC < best.BIC {
-		best, start = ordered, ordered.labels
+		best, start, others = ordered, ordered.labels, nil // fits that missed the order are no rivals
 	}
 	if err = h.settle(ctx, best); err != nil {
 		return nil, err
