@@ -66,6 +66,15 @@ func TestAFamilyThatAbsorbsTheGroupsIsSetAside(t *testing.T) {
 	}
 }
 
+func TestKnownLabelsDoNotPassForWholeBatches(t *testing.T) {
+	batch := consecutiveBatches(120, 6)
+	obs, truth := shuffledSample(mixture.New(plusMinus(1.5), covariance.Batches(batch, 0.9, fitUnit)), 1)
+	known := slices.Concat(truth[:110], slices.Repeat([]int{-1}, 10))
+	if f := mustFit(t, obs, 2, mixture.WithBatches(batch), mixture.WithKnownLabels(known)); f.SetAside != "" || !slices.Equal(f.Labels, truth) {
+		t.Errorf("got\n%v", f)
+	}
+}
+
 func TestOutliersSetNoFamilyAside(t *testing.T) {
 	for family, far := range map[string][]float64{"AR(1)": {900, 8}, "lattice": {900}, "spatial": {30}} {
 		for _, far := range far {

@@ -2,6 +2,7 @@ package em
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -188,11 +189,12 @@ func (d *Data) WholeBatches(ctx context.Context, independent *Fit) (*Fit, error)
 			floats.Add(votes, independent.Probabilities[int(j)*d.K:][:d.K])
 		}
 		for _, j := range rows {
-			labels[j] = floats.MaxIdx(votes)
+			if labels[j] = floats.MaxIdx(votes); !d.Allows(int(j), labels[j]) {
+				return nil, errors.New("the known labels are not those of whole batches")
+			}
 		}
 		logChance += float64(len(rows)-1) * math.Log(float64(d.K)) // a batch pays for its label once, and not in every row
 	}
-	d.obey(labels)
 	known := d.with(labels)
 	known.Sizes = nil
 	f, err := known.FromLabels(ctx, labels, Form{Shape: independent.Shape, Student: independent.Student, EqualShares: true, Tied: d.Within != nil})
