@@ -41,8 +41,11 @@ func TestAValueThatRecursTakesNoGroup(t *testing.T) {
 		change func(float64, int, *rand.Rand) float64
 		said   string
 	}{
-		"far code":          {1, sometimes(0.05, -9999, 0), code},
-		"common code":       {1, sometimes(0.4, 999, 0), code},
+		"far code":    {1, sometimes(0.05, -9999, 0), code},
+		"common code": {1, sometimes(0.4, 999, 0), code},
+		"codes side by side": {1, func(x float64, _ int, rng *rand.Rand) float64 {
+			return sometimes(0.15, float64(-99+rng.IntN(3)), 0)(x, 0, rng)
+		}, "-99 in"},
 		"zero for missing":  {1, sometimes(0.3, 0, 9), code},
 		"mean for missing":  {1, sometimes(0.4, 0, 0), code},
 		"floor":             {1, func(x float64, _ int, _ *rand.Rand) float64 { return max(x, 0) }, below},

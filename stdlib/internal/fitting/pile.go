@@ -85,8 +85,8 @@ func levelsOf(column []float64) (levels []level) {
 // takes an end that towers over the next values, and a value that towers over all between the ends.
 func pilesAmong(levels []level) (piles []Pile) {
 	const leastRows, leastLevels, fineLevels, next, leastShare = 2, 3, 20, 5, 0.02
-	if len(levels) < leastLevels {
-		return nil
+	if piles, levels = surveyCodes(levels); len(levels) < leastLevels {
+		return piles
 	}
 	var rest []level
 	reach, rows := reachOf(levels), 0
@@ -114,6 +114,28 @@ func pilesAmong(levels []level) (piles []Pile) {
 		piles = append(piles, Pile{Value: top.value, Rows: top.rows, Means: code})
 	}
 	return piles
+}
+
+// surveyCodes takes out codes such as 97, 98 and 99, or −998 and −999, which are far from the rest but not from each other.
+func surveyCodes(levels []level) (piles []Pile, rest []level) {
+	const widths = 2.5
+	endsInNines := func(l level) bool {
+		short := math.Pow(10, math.Round(math.Log10(math.Abs(l.value)))) - math.Abs(l.value)
+		return math.Abs(l.value) > 90 && short == math.Trunc(short) && 1 <= short && short <= 5
+	}
+	others := slices.DeleteFunc(slices.Clone(levels), endsInNines)
+	if len(others) < 2 || len(levels)-len(others) < 2 {
+		return nil, levels
+	}
+	low, high := others[0].value, others[len(others)-1].value
+	for _, l := range levels {
+		if max(low-l.value, l.value-high) > widths*(high-low) {
+			piles = append(piles, Pile{Value: l.value, Rows: l.rows, Means: code})
+		} else {
+			rest = append(rest, l)
+		}
+	}
+	return piles, rest
 }
 
 // reachOf returns how far a value may be from the next: some times the width of the levels without their outer tenths.
