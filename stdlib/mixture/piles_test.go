@@ -1,6 +1,7 @@
 package mixture_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -121,5 +122,14 @@ func TestRoundingHeapsAndCopiesAreNoCodes(t *testing.T) {
 	}
 	if f := mustFit(t, obs, 2, quickly); strings.Contains(f.String(), "has the value") {
 		t.Errorf("got\n%v", f)
+	}
+}
+
+func TestAGroupAtValuesLikeCodesKeepsThemAll(t *testing.T) {
+	obs, truth, _ := spoiled(t, "independent", 0.01, 1, func(x float64, label int, _ *rand.Rand) float64 {
+		return math.Round(min(max(0.4*x, -1), 1)) + float64(3+95*label)
+	})
+	if f := mustFit(t, obs, 2, quickly); partition.Errors(f.Labels, truth) > 0 {
+		t.Errorf("%d errors:\n%v", partition.Errors(f.Labels, truth), f)
 	}
 }

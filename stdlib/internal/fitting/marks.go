@@ -52,7 +52,7 @@ func (f *Fitter) marks(ctx context.Context, made contest) (marks []Pile, err err
 
 // fitMarked fits again, with the marks as measurements.
 func (f *Fitter) fitMarked(ctx context.Context, marks []Pile) (*Result, error) {
-	marked, err := f.fitter(ctx, slices.DeleteFunc(slices.Clone(f.piles), func(p Pile) bool { return slices.Contains(marks, p) }))
+	marked, err := f.fitter(ctx, slices.DeleteFunc(slices.Clone(f.piles), func(p Pile) bool { return slices.ContainsFunc(marks, p.goesWith) }))
 	if err != nil {
 		return nil, err
 	}

@@ -119,11 +119,7 @@ func pilesAmong(levels []level) (piles []Pile) {
 // surveyCodes takes out codes such as 97, 98 and 99, or −998 and −999, which are far from the rest but not from each other.
 func surveyCodes(levels []level) (piles []Pile, rest []level) {
 	const widths = 2.5
-	endsInNines := func(l level) bool {
-		short := math.Pow(10, math.Round(math.Log10(math.Abs(l.value)))) - math.Abs(l.value)
-		return math.Abs(l.value) > 90 && short == math.Trunc(short) && 1 <= short && short <= 5
-	}
-	others := slices.DeleteFunc(slices.Clone(levels), endsInNines)
+	others := slices.DeleteFunc(slices.Clone(levels), func(l level) bool { return seriesOf(l.value) != 0 })
 	if len(others) < 2 || len(levels)-len(others) < 2 {
 		return nil, levels
 	}
@@ -136,6 +132,20 @@ func surveyCodes(levels []level) (piles []Pile, rest []level) {
 		}
 	}
 	return piles, rest
+}
+
+// seriesOf returns the power of ten, with the sign, that a value such as 98 falls just short of, or else 0.
+func seriesOf(value float64) float64 {
+	power := math.Pow(10, math.Round(math.Log10(math.Abs(value))))
+	if power < 100 || !slices.Contains([]float64{1, 2, 3, 4, 5}, power-math.Abs(value)) {
+		return 0
+	}
+	return math.Copysign(power, value)
+}
+
+// goesWith reports whether two piles are one, or codes of one series.
+func (p Pile) goesWith(other Pile) bool {
+	return p == other || p.Column == other.Column && seriesOf(p.Value) != 0 && seriesOf(p.Value) == seriesOf(other.Value)
 }
 
 // reachOf returns how far a value may be from the next: some times the width of the levels without their outer tenths.
