@@ -99,7 +99,7 @@ func serve(role string, args []string) error {
 	if err != nil {
 		return err
 	}
-	defer runtime.KeepAlive(headroom.Reserve()) // as the planted program does
+	headroom.Keep() // as the planted program does
 	in := rows.Inputs{Dir: args[1], Size: size}
 	work := goSide(rows.Named(args[0]), role)(in)
 	var answer any

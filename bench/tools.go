@@ -53,9 +53,16 @@ func findTools(dir string, chosen []rows.Row) (t tools, err error) {
 		t.kernel = filepath.Join(dir, "planted")
 		build := exec.Command("go", "build", "-o", t.kernel, "github.com/planted/planted/kernel/cmd/planted")
 		build.Env = append(os.Environ(), "CGO_ENABLED=0")
-		err = runAloud(build)
+		if err = runAloud(build); err == nil {
+			err = install(t.kernel)
+		}
 	}
 	return t, err
+}
+
+// install copies a program, as a user would. While Linux still has the linker's large pages of a file, it counts 10 MB more of it as resident.
+func install(program string) error {
+	return errors.Join(os.Rename(program, program+".linked"), runAloud(exec.Command("cp", program+".linked", program)))
 }
 
 func findPython(packages []string) (string, error) {

@@ -4,7 +4,6 @@ package kernel
 
 import (
 	"os"
-	"runtime"
 
 	"github.com/planted/planted/internal/headroom"
 	"github.com/planted/planted/kernel/internal/cli"
@@ -16,7 +15,7 @@ import (
 // Cells can use the extra packages as they use the preloaded ones, and their
 // calls to gonum run on the fast kernels of [fastmat.Use].
 func Main(extra ...workspace.Package) {
-	defer runtime.KeepAlive(headroom.Reserve())
+	headroom.Keep()
 	fastmat.Use()
 	os.Exit(cli.Main(os.Args[1:], extra...))
 }
