@@ -3,6 +3,7 @@ package bisection
 import (
 	"math"
 	"math/rand/v2"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -26,31 +27,52 @@ func newCentered(g *csr.Graph) *centered {
 	n, volume := g.Order(), float64(2*g.Size())
 	c := &centered{g, scratch.Vector(n), scratch.Vector(n), make([]uint16, n), make([]int64, n)}
 	meanDegree, perRootVolume := volume/float64(n), 1/math.Sqrt(volume)
-	for v := range n {
-		degree := float64(g.Degree(v))
-		c.scale[v] = 1 / math.Sqrt(degree+meanDegree)
-		c.weight[v] = c.scale[v] * degree * perRootVolume
-	}
+	g.Sweep(func(from, to int) {
+		for v := from; v < to; v++ {
+			degree := float64(g.Degree(v))
+			c.scale[v] = 1 / math.Sqrt(degree+meanDegree)
+			c.weight[v] = c.scale[v] * degree * perRootVolume
+		}
+	})
 	return c
 }
 
 // apply rounds its vector to 16 bits, which is ample for one that is then rounded to 1 bit.
 func (c *centered) apply(dst, x []float64) {
-	largest := 1e-300
-	for v, scale := range c.scale {
-		if size := math.Abs(scale * x[v]); size > largest {
-			largest = size
+	perStep := (math.MaxInt16 - 1) / c.largest(x)
+	c.g.Sweep(func(from, to int) {
+		scales, x, rounded, perStep := c.scale[from:to], x[from:to], c.rounded[from:to], perStep
+		for i, scale := range scales {
+			rounded[i] = uint16(int32(float64(scale*x[i]*perStep) + (offset + 0.5)))
 		}
-	}
-	perStep := (math.MaxInt16 - 1) / largest
-	for v, scale := range c.scale {
-		c.rounded[v] = uint16(int32(float64(scale*x[v]*perStep) + (offset + 0.5)))
-	}
+	})
 	csr.Sum(c.g, c.sums, c.rounded)
 	step, along := 1/perStep, floats.Dot(c.weight, x)
-	for v, scale := range c.scale {
-		dst[v] = scale*step*float64(c.sums[v]-offset*int64(c.g.Degree(v))) - along*c.weight[v]
-	}
+	offsets, _, _ := c.g.Entries()
+	c.g.Sweep(func(from, to int) {
+		dst, sums, weights, starts, ends := dst[from:to], c.sums[from:to], c.weight[from:to], offsets[from:to], offsets[from+1:to+1]
+		for i, scale := range c.scale[from:to] {
+			dst[i] = scale*step*float64(sums[i]-offset*int64(ends[i]-starts[i])) - along*weights[i]
+		}
+	})
+}
+
+// largest returns the greatest size of an entry of Sx, or a tiny number.
+func (c *centered) largest(x []float64) float64 {
+	var mu sync.Mutex
+	overall := 1e-300
+	c.g.Sweep(func(from, to int) {
+		largest, x := 0.0, x[from:to]
+		for i, scale := range c.scale[from:to] {
+			if size := math.Abs(scale * x[i]); size > largest {
+				largest = size
+			}
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		overall = max(overall, largest)
+	})
+	return overall
 }
 
 // start returns a vector from which to seek an eigenvector: noise plus the
@@ -77,8 +99,8 @@ func (c *centered) walk(rng *rand.Rand) []float64 {
 	ends := []int32{rng.Int32N(int32(len(counts)))}
 	for range maxLength {
 		cost := 0
-		for _, v := range ends {
-			cost += c.g.Degree(int(v))
+		for i := 0; i < len(ends) && cost <= 2*len(counts); i++ {
+			cost += c.g.Degree(int(ends[i]))
 		}
 		if cost > 2*len(counts) {
 			break
@@ -89,8 +111,8 @@ func (c *centered) walk(rng *rand.Rand) []float64 {
 		}
 		ends = next
 	}
-	for _, v := range ends {
-		counts[v] += float64(min(1, c.g.Degree(int(v))))
+	for _, v := range ends { // none, if the first was isolated
+		counts[v]++
 	}
 	return counts
 }

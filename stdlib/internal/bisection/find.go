@@ -62,6 +62,7 @@ func (c *centered) bisect(ctx context.Context, direction int, rng *rand.Rand) (S
 func balancedSteps(ctx context.Context, g *csr.Graph, eigenvector []float64, direction int, rng *rand.Rand) (Split, error) {
 	s := NewSplit(g, Halve(eigenvector, rng), direction)
 	cost := func() int { return direction * s.Tally(g).EdgesAcross }
+	before := cost()
 	scores := scratch.Vector(g.Order())
 	defer scratch.Release(scores)
 	for range maxBalancedSteps {
@@ -71,14 +72,16 @@ func balancedSteps(ctx context.Context, g *csr.Graph, eigenvector []float64, dir
 		for v, sum := range s.Sums {
 			scores[v] = float64(int32(direction)*sum) + eigenvector[v]/2
 		}
-		before, previous := cost(), s.Sides
+		previous := s.Sides
 		s.MoveTo(g, Halve(scores, rng))
-		if after := cost(); after >= before {
+		after := cost()
+		if after >= before {
 			if after > before {
 				s.MoveTo(g, previous)
 			}
 			break
 		}
+		before = after
 	}
 	return s, nil
 }

@@ -5,8 +5,8 @@ import "github.com/planted/planted/stdlib/internal/parallel"
 // taskEntries is the least work that repays handing it to another core.
 const taskEntries = 1 << 17
 
-// sweep calls task on ranges that cover the vertices, in parallel if the graph is large.
-func (g *Graph) sweep(task func(from, to int)) {
+// Sweep calls task on ranges that cover the vertices, in parallel if the graph is large.
+func (g *Graph) Sweep(task func(from, to int)) {
 	if g.Order() > 0 {
 		parallel.Ranges(g.Order(), len(g.neighbors)/taskEntries, task)
 	}
@@ -18,7 +18,7 @@ func (g *Graph) Multiply(dst, x []float64) {
 		g.multiplyWeighted(dst, x)
 		return
 	}
-	g.sweep(func(from, to int) {
+	g.Sweep(func(from, to int) {
 		for v := from; v < to; v++ {
 			var a, b, c, d float64
 			row := g.Row(v)
@@ -41,7 +41,7 @@ func (g *Graph) Multiply(dst, x []float64) {
 // difference of running totals, which spares a mispredicted branch for each row.
 func Sum[T int8 | uint16, S int32 | int64](g *Graph, dst []S, x []T) {
 	values := Unchecked(x[:g.Order()])
-	g.sweep(func(from, to int) {
+	g.Sweep(func(from, to int) {
 		var totals [2048]int64
 		var atRowStart int64
 		ends, sums := g.offsets[from+1:to+1], dst[from:to]

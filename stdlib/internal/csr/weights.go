@@ -144,7 +144,7 @@ func (g *Graph) Reweighted(f func(weight float64) float64) *Graph {
 }
 
 func (g *Graph) multiplyWeighted(dst, x []float64) {
-	g.sweep(func(from, to int) {
+	g.Sweep(func(from, to int) {
 		for v := from; v < to; v++ {
 			sum, weights := 0.0, g.Weights(v)
 			for i, u := range g.Row(v) {
