@@ -2,7 +2,7 @@ package spectrum
 
 import (
 	"context"
-	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -10,11 +10,8 @@ import (
 // Indefinite reports whether some steps of conjugate gradients meet a direction in which an operator
 // of order n is not positive. They see what as many of [Least] would, but keep only three vectors.
 func Indefinite(ctx context.Context, op Operator, n, steps int) bool {
-	rng, residual, image := rand.New(rand.NewPCG(1, 2)), make([]float64, n), make([]float64, n)
-	for i := range residual {
-		residual[i] = rng.NormFloat64()
-	}
-	direction, squares := append([]float64(nil), residual...), floats.Dot(residual, residual)
+	residual, image := fixedStart(n), make([]float64, n)
+	direction, squares := slices.Clone(residual), floats.Dot(residual, residual)
 	for step := 0; step < steps && squares > 1e-6 && ctx.Err() == nil; step++ {
 		op(image, direction)
 		curvature := floats.Dot(direction, image)

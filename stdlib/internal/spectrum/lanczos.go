@@ -76,10 +76,7 @@ func Extreme(ctx context.Context, op Operator, start []float64, end End, angle f
 // Least estimates, from above, the least eigenvalue of an operator of order n. It
 // takes at most the given number of steps, and is exact to rounding if that is at least n.
 func Least(op Operator, n, steps int) float64 {
-	rng, start := rand.New(rand.NewPCG(1, 2)), make([]float64, n)
-	for i := range start {
-		start[i] = rng.NormFloat64()
-	}
+	start := fixedStart(n)
 	normalize(start)
 	l := lanczos{op: op, exact: true, basis: [][]float64{start}}
 	for range min(n, steps) {
@@ -95,6 +92,15 @@ func Least(op Operator, n, steps int) float64 {
 		return math.NaN()
 	}
 	return unit * l.diagonal[0]
+}
+
+// fixedStart returns noise that is the same in every call.
+func fixedStart(n int) []float64 {
+	rng, start := rand.New(rand.NewPCG(1, 2)), make([]float64, n)
+	for i := range start {
+		start[i] = rng.NormFloat64()
+	}
+	return start
 }
 
 // lanczos builds a Krylov basis in which the operator is tridiagonal.

@@ -16,10 +16,11 @@ import (
 
 // holes stands between rows with hidden entries and the rest of the package, which sees draws in their place.
 type holes struct {
-	Fitter          // of the rows as they are filled in
-	given  *em.Data // with the entries hidden
-	rows   []int    // that have such entries
-	labels []int    // with which those were last drawn
+	Fitter           // of the rows as they are filled in
+	given  *em.Data  // with the entries hidden
+	rows   []int     // that have such entries
+	labels []int     // with which those were last drawn
+	around [][]int32 // each row's neighbours
 	rng    *rand.Rand
 }
 
@@ -37,7 +38,7 @@ func (f Fitter) holes() *holes {
 		for _, j := range h.rows {
 			filled.X.SetRow(j, tame.RawRowView(j))
 		}
-		h.Data = em.New(filled)
+		h.Data, h.around = em.New(filled), f.Family.Neighbours(f.N)
 	}
 	return h
 }
@@ -94,7 +95,6 @@ func (h *holes) redraw(p *em.Parameters, rows precision, labels []int, out []flo
 	}
 	residuals := view{Data: h.Data, x: h.X, centers: p.Centers}.residuals(labels)
 	m, _ := newMedium(rows, false, residuals, h.R)
-	around := h.Family.Neighbours(h.N)
 	priors, whole, scores, fills := make([]float64, h.K), make([]float64, h.K), make([]float64, h.K), make([][]float64, h.K)
 	for _, j := range h.rows {
 		sharpening, e := rows.Precision(j, j), residuals[j*h.R:][:h.R]
@@ -105,7 +105,7 @@ func (h *holes) redraw(p *em.Parameters, rows precision, labels []int, out []flo
 			}
 		}
 		if p.Order != nil {
-			lean(priors, around[j], labels, steadfast)
+			lean(priors, h.around[j], labels, steadfast)
 		}
 		for a, prior := range priors {
 			fills[a], scores[a] = filler.Fill(j, a, trend, sharpening, h.rng)

@@ -219,15 +219,14 @@ func (d Definite) Draw(mean []float64, rng *rand.Rand) []float64 {
 	return d.Place(z, mean)
 }
 
-// Place returns the vector that Draw makes of standard normals.
+// Place turns z, in place, into the vector that Draw makes of those standard normals.
 func (d Definite) Place(z, mean []float64) []float64 {
-	v := slices.Clone(z)
 	if d.root.IsDiagonal() {
-		floats.Div(v, d.root.Entries)
+		floats.Div(z, d.root.Entries)
 	} else {
-		fastblas.BLAS.Dtrsv(blas.Upper, blas.NoTrans, blas.NonUnit, len(v), d.root.Entries, len(v), v, 1)
+		fastblas.BLAS.Dtrsv(blas.Upper, blas.NoTrans, blas.NonUnit, len(z), d.root.Entries, len(z), z, 1)
 	}
-	return floats.AddTo(v, v, mean)
+	return floats.AddTo(z, z, mean)
 }
 
 // Standardise undoes Place.
